@@ -13,6 +13,7 @@ from typing import ClassVar
 from dateutil import parser
 
 from sasgrade_core.answers.platform import Attempt
+from sasgrade_core.answers.sheet_words import sheet_words
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.text.language import languages
 
@@ -26,11 +27,12 @@ class Counted(StrEnum):
 
 @cache
 def _date_words() -> parser.parserinfo:
-    """Those of dateutil, with the months of every language."""
+    """Those of dateutil, with the months and the halves of the day of every language."""
     translations = zip(*(language.months for language in languages().values()), strict=True)
 
     class DateWords(parser.parserinfo):  # type: ignore[misc]
         MONTHS: ClassVar = [(*names, *more) for names, more in zip(parser.parserinfo.MONTHS, translations, strict=True)]
+        AMPM: ClassVar = [("a", *sheet_words("cells")["morning"]), ("p", *sheet_words("cells")["afternoon"])]
 
     return DateWords()
 
@@ -84,6 +86,13 @@ def _chosen(attempts: list[Attempt], which: Counted) -> Attempt:
     place = 0 if which is Counted.first else -1
     if all(attempt.number is not None for attempt in attempts):
         return sorted(attempts, key=lambda attempt: attempt.number or 0)[place]
+    if not any(attempt.time for attempt in attempts):
+        if which is Counted.best:
+            return attempts[-1]
+        raise InputError(
+            f"rows {some_of(attempt.row for attempt in attempts)} are attempts of one student, and have no date to "
+            f"tell the {which} by. Download only the attempts that count, or give --attempt best or --attempt all."
+        )
     one, other = (sorted(attempts, key=lambda attempt: _time(attempt, first))[place] for first in (True, False))
     if one is not other:
         raise InputError(

@@ -1,8 +1,12 @@
-"""What a platform's reader is given, and what it returns. An export has one row for each attempt at a quiz."""
+"""What a platform's reader is given, and what it returns: the attempts at a quiz that an export's rows hold."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import zip_longest
+
+from sasgrade_core.answers.sheet_words import bare, sheet_words
+from sasgrade_core.answers.sheets import parse_number
+from sasgrade_core.errors import warn
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,8 @@ class Response:
     grade: float | None = None
     max_grade: float | None = None
     attachments: str = ""
+    place: str = ""
+    """Its position in the export, where the platform shows teachers no number that they could have copied."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,13 +54,37 @@ class ExportRow:
         cells = (self.named.get(name, "") for name in names)
         return next((cell for cell in cells if cell not in ("", "-")), "")
 
+    def points(self, cell: str) -> float | None:
+        """None for an answer that no one has graded."""
+        points = parse_number(cell)
+        if points is None and cell and not is_ungraded(cell):
+            warn(f"Row {self.number} has '{cell[:20]}' for points, which is no grade, and is left out.")
+        return points
+
+
+def is_ungraded(cell: str) -> bool:
+    return bare(cell.removeprefix("'")) in sheet_words("cells")["ungraded"]
+
 
 @dataclass(frozen=True)
 class Platform:
+    """For an export with one row for each attempt."""
+
     export: str
     """What to download, as a message would name it."""
     recognises: Callable[[list[str]], bool]
     """Whether a row holds this export's headers."""
     read_attempt: Callable[[ExportRow], Attempt]
-    continues: Callable[[ExportRow, ExportRow], bool] = lambda _row, _before: False
-    """Whether a row holds further tries within the attempt of the row before it."""
+
+    def read_attempts(self, rows: list[ExportRow]) -> list[Attempt]:
+        return list(map(self.read_attempt, rows))
+
+
+@dataclass(frozen=True)
+class WholeTablePlatform:
+    """For an export whose rows cannot be read one by one, as when an attempt takes several."""
+
+    export: str
+    recognises: Callable[[list[str]], bool]
+    read_attempts: Callable[[list[ExportRow]], list[Attempt]]
+    """It is given at least one row."""

@@ -6,62 +6,60 @@ from collections.abc import Sequence
 from sasgrade_core.answers.answer import Question
 from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.formats.table import read_questions
+from sasgrade_core.answers.item_matching import ItemMatcher
 from sasgrade_core.answers.platform import Attempt, Response
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.storage import Location
-from sasgrade_core.text.analyzer import fold, plain
 
-
-class _Questions:
-    def __init__(self, file: Location | None, columns: Columns) -> None:
-        self.by_id, self.scales = read_questions(file, columns) if file else ({}, {})
-        self._by_wording = {_wording(one.prompt): one for one in reversed(self.by_id.values()) if one.prompt}
-
-    def of(self, response: Response, is_drawn: bool) -> Question | None:
-        """The wording comes before the id, which in Moodle is only a place in the quiz."""
-        if not self.by_id:
-            has_reference = bool(response.reference)
-            return (
-                Question((response.reference,), response.question, id=response.question_id) if has_reference else None
-            )
-        numbered, wording = self.by_id.get(response.question_id), _wording(response.question)
-        if numbered and _wording(numbered.prompt) == wording:
-            return numbered
-        return self._by_wording.get(wording) or (None if is_drawn else numbered)
+_LEAST_TELLING_ZEROS = 3
 
 
 def answer_rows(attempts: Sequence[Attempt], file: Location | None, columns: Columns) -> list[dict[str, object]]:
     """One for each response to a question that has a reference. Columns that stay empty are left out."""
-    questions = _Questions(file, columns)
+    questions, scales = read_questions(file, columns) if file else ({}, {})
+    matcher = ItemMatcher(questions, attempts)
     responses: dict[str, list[Response]] = defaultdict(list)
     for response in (response for attempt in attempts for response in attempt.responses):
         responses[response.question_id].append(response)
-    drawn = {number for number, alike in responses.items() if len({one.question for one in alike} - {""}) > 1}
-    for number in sorted(responses.keys() & questions.by_id.keys() - drawn):
+    for number in sorted(responses.keys() & questions.keys() - matcher.drawn):
         _check_one_question(number, responses[number])
 
     rows: list[dict[str, object]] = []
     unmatched = []
     for attempt in attempts:
-        for response in attempt.responses:
-            if question := questions.of(response, response.question_id in drawn):
-                rows.append(_row(attempt, response, question, questions.scales.get(question.id)))
+        for response, question in zip(attempt.responses, matcher.questions_of(attempt), strict=True):
+            if question:
+                rows.append(_row(attempt, response, question, scales.get(question.id)))
             else:
                 unmatched.append(f"{response.question_id} {response.question[:40]}".strip())
     listed = some_of(unmatched, "; ")
     if not rows:
         where = f"is in {file}" if file else "has a right answer"
         raise InputError(
-            f"No question of the export {where}. Give --questions a table with question_id and reference for: {listed}"
+            f"No question of the export {where}. Give --questions a table with question_id and reference, and with "
+            f"the same wording if it has a column question, for: {listed}"
         )
     if unmatched:
         warn(f"Left out {len(unmatched):,} answers to questions that have no reference: {listed}")
-    if unused := questions.by_id.keys() - {row["question_id"] for row in rows}:
+    matcher.report_doubts()
+    if unused := questions.keys() - {row["question_id"] for row in rows}:
         warn(f"The export has no answers to these questions of {file}: {some_of(sorted(unused))}")
-    if off_scale := [row["id"] for row in rows if row["awarded"] is not None]:
-        warn(f"Grades off their scale are set to its end, and kept in the column 'awarded': {some_of(off_scale)}")
+    _report_grades(rows)
     filled = [name for name in rows[0] if name == "answer" or any(row[name] not in ("", None) for row in rows)]
     return [{name: row[name] for name in filled} for row in rows]
+
+
+def _report_grades(rows: Sequence[dict[str, object]]) -> None:
+    if off_scale := [row["id"] for row in rows if row["awarded"] is not None]:
+        warn(f"Grades off their scale are set to its end, and kept in the column 'awarded': {some_of(off_scale)}")
+    if no_scale := [row["question_id"] for row in rows if row["grade"] is not None and not row["max_grade"]]:
+        warn(f"The export does not say what these questions are worth. Give them a max_grade: {some_of(no_scale)}")
+    grades = defaultdict(list)
+    for row in rows:
+        if row["answer"] and row["grade"] is not None:
+            grades[row["question_id"]].append(row["grade"])
+    if zeros := [number for number, given in grades.items() if len(given) >= _LEAST_TELLING_ZEROS and not any(given)]:
+        warn(f"All answers to these questions have 0. If no one has marked them, clear their grade: {some_of(zeros)}")
 
 
 def _check_one_question(number: str, responses: Sequence[Response]) -> None:
@@ -93,7 +91,3 @@ def _row(attempt: Attempt, response: Response, question: Question, scale: float 
         "max_grade": scale,
         "awarded": None if grade == response.grade else response.grade,
     }
-
-
-def _wording(text: str) -> str:
-    return " ".join(fold(plain(text)).split())

@@ -24,6 +24,7 @@ MAX_FILE_BYTES = 512 << 20
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 2000
 _HEADER_ROWS = 30
+_WORKBOOK_STARTS = (b"\xd0\xcf\x11\xe0", b"PK\x03\x04")
 
 
 def read_sheet(file: Location, is_header: IsHeader) -> list[NumberedCells]:
@@ -81,6 +82,13 @@ def _down_to_header(rows: Iterator[NumberedCells], is_header: IsHeader) -> list[
 def check_suffix(file: Location) -> None:
     if file.suffix not in SUFFIXES:
         raise InputError(f"Cannot read a table from {file}. Save it as one of: {' '.join(SUFFIXES)}.")
+
+
+def check_download(file: Location) -> None:
+    """Blackboard gives text with tabs the ending .xls."""
+    check_size(file)
+    if file.suffix != ".xls" or file.read().startswith(_WORKBOOK_STARTS):
+        check_suffix(file)
 
 
 def check_size(file: Location) -> None:

@@ -17,7 +17,7 @@ from sasgrade_core.storage import Location
 
 
 def import_(
-    export: Annotated[str, Argument(help=f"{', or '.join(one.export for one in PLATFORMS)}.")],
+    export: Annotated[str, Argument(help=f"One of: {'; '.join(one.export for one in PLATFORMS)}.")],
     questions: Annotated[
         str | None,
         Option(metavar="FILE", help="A table with question_id and reference. Default: the export's right answers."),

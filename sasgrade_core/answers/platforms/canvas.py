@@ -15,7 +15,10 @@ _EMBEDDED = re.compile(r"\[(?P<equation>LaTeX: )?(?P<label>(?:[^][]|\[[^][]*\])*
 
 
 def _recognises(headers: list[str]) -> bool:
-    return "submitted" in map(bare, headers) and any(_QUESTION.match(header.strip()) for header in headers)
+    names = set(map(bare, headers))
+    if "itemid" in names:  # A new quiz, whose questions may start with a number too.
+        return False
+    return "submitted" in names and any(_QUESTION.match(header.strip()) for header in headers)
 
 
 def _read_attempt(row: ExportRow) -> Attempt:

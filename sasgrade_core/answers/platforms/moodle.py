@@ -6,9 +6,11 @@ The headers are in the site's language. Each language's file lists them under ``
 import re
 import string
 from collections import Counter
+from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
-from sasgrade_core.answers.platform import Attempt, ExportRow, Platform, Response
+from sasgrade_core.answers.platform import Attempt, ExportRow, Response, WholeTablePlatform
 from sasgrade_core.answers.sheet_words import bare, sheet_words
 from sasgrade_core.answers.sheets import parse_number
 
@@ -100,4 +102,21 @@ def _continues(row: ExportRow, before: ExportRow) -> bool:
     return all(bare(_cell(row, key)) == bare(_cell(before, key)) for key in keys)
 
 
-PLATFORM = Platform("Moodle's Responses report, with a column 'Response 1'", _recognises, _read_attempt, _continues)
+def _merged(earlier: Attempt, later: Attempt) -> Attempt:
+    """The last try at each question counts."""
+    tries = zip(earlier.responses, later.responses, strict=True)
+    responses = [new if new.answer or new.attachments else old for old, new in tries]
+    return replace(
+        later, row=earlier.row, student=earlier.student, responses=responses, further_rows=earlier.further_rows + 1
+    )
+
+
+def _read_attempts(rows: list[ExportRow]) -> list[Attempt]:
+    attempts = [_read_attempt(rows[0])]
+    for before, row in pairwise(rows):
+        attempt = _read_attempt(row)
+        attempts.append(_merged(attempts.pop(), attempt) if _continues(row, before) else attempt)
+    return attempts
+
+
+PLATFORM = WholeTablePlatform("Moodle's Responses report, with a column 'Response 1'", _recognises, _read_attempts)
