@@ -59,14 +59,27 @@ def headers_of(rows: Sequence[OutputRow]) -> list[str]:
     return list(dict.fromkeys(header for row in rows for header in row))
 
 
+def flat(value: object) -> object:
+    """A list as the text of one cell."""
+    if not isinstance(value, list):
+        return value
+    return LIST_SEPARATOR.join(value) if all(isinstance(one, str) for one in value) else "\n".join(map(_line, value))
+
+
+def is_formula(value: object) -> bool:
+    """Whether a spreadsheet would run it."""
+    return isinstance(value, str) and bool(_FORMULA.match(value)) and not _NUMBER.fullmatch(value)
+
+
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that CSV output puts before a formula."""
+    return cell[1:] if cell.startswith("'") and is_formula(cell[1:]) else cell
+
+
 def _cell(value: object) -> object:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    if isinstance(value, list):
-        value = (
-            LIST_SEPARATOR.join(value) if all(isinstance(one, str) for one in value) else "\n".join(map(_line, value))
-        )
-    is_formula = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
-    return f"'{value}" if is_formula else value
+    value = flat(value)
+    return f"'{value}" if is_formula(value) else value
 
 
 def _line(record: Mapping[str, object]) -> str:

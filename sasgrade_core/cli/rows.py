@@ -19,24 +19,42 @@ class RowFormat(StrEnum):
     table = "table"
     csv = "csv"
     jsonl = "jsonl"
+    xlsx = "xlsx"
+
+
+_BY_SUFFIX = {".csv": RowFormat.csv, ".jsonl": RowFormat.jsonl, ".xlsx": RowFormat.xlsx}
 
 
 def format_for(form: RowFormat | None, out: str | None, flag: str = "--out") -> RowFormat:
     if not out:
+        if form is RowFormat.xlsx:
+            raise InputError(f"An xlsx workbook cannot be printed. Name a file with {flag}.")
         return form or RowFormat.table
-    form = form or {".csv": RowFormat.csv, ".jsonl": RowFormat.jsonl}.get(Location.of(out).suffix)
+    form = form or _BY_SUFFIX.get(Location.of(out).suffix)
     if form is None or form is RowFormat.table:
-        raise InputError(f"{flag} writes CSV or JSON Lines. End its name in .csv or .jsonl.")
+        raise InputError(f"{flag} writes CSV, JSON Lines or xlsx. End its name in .csv, .jsonl or .xlsx.")
     return form
 
 
 def write_rows(rows: Sequence[OutputRow], form: RowFormat, out: str | None) -> None:
-    text = as_json_lines(rows) if form is RowFormat.jsonl else as_csv(rows)
     if out:
-        Location.of(out).write(text.encode())
+        Location.of(out).write(_content(rows, form))
         say(f"Wrote {len(rows):,} rows to {out}")
     else:
+        text = _text(rows, form)
         sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
+
+
+def _content(rows: Sequence[OutputRow], form: RowFormat) -> bytes:
+    if form is RowFormat.xlsx:
+        from sasgrade_core.answers.workbook_output import as_xlsx  # Its library is slow to load.
+
+        return as_xlsx(rows)
+    return _text(rows, form).encode()
+
+
+def _text(rows: Sequence[OutputRow], form: RowFormat) -> str:
+    return as_json_lines(rows) if form is RowFormat.jsonl else as_csv(rows)
 
 
 def print_scores(answers: Sequence[Answer], results: Sequence[Result]) -> None:
