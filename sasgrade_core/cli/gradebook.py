@@ -1,0 +1,77 @@
+"""``gradebook``."""
+
+from decimal import Decimal
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sasgrade_core.answers.columns import Columns
+from sasgrade_core.answers.output import as_csv
+from sasgrade_core.answers.sheets import parse_number
+from sasgrade_core.cli.options import ColumnNames
+from sasgrade_core.cli.outputs import check_outputs
+from sasgrade_core.cli.terminal import say
+from sasgrade_core.errors import InputError, some_of
+from sasgrade_core.reports.gradebook.roster import filled_rows
+from sasgrade_core.reports.gradebook.totals import Missing, Totals, add_up
+from sasgrade_core.reports.gradebook.uploads import POINTS_POSSIBLE, Gradebook, upload_rows
+from sasgrade_core.reports.scored_rows import CENT, read_students, written
+from sasgrade_core.storage import Location
+
+_TITLE = "Short answers"
+
+
+def gradebook(
+    scored: Annotated[str, Argument(help="What score --out wrote, with a column student.")],
+    platform: Annotated[Gradebook, Option("--for", help="Whose upload to write.")],
+    out: Annotated[str, Option(metavar="FILE.csv", help="The file to upload.")],
+    title: Annotated[
+        str | None, Option(metavar="TEXT", help=f"The gradebook's column. Default: the sheet's only one, or {_TITLE}.")
+    ] = None,
+    sheet: Annotated[
+        str | None, Option(metavar="FILE", help="The downloaded gradebook, whose headers and students are used.")
+    ] = None,
+    step: Annotated[
+        str, Option("--round", metavar="STEP", help="Round totals to a multiple of this, as in 0.5. Halves go up.")
+    ] = str(CENT),
+    missing: Annotated[
+        Missing, Option(help="If a student lacks a row or its points: stop, count it as zero, or skip the student.")
+    ] = Missing.stop,
+    drawn: Annotated[
+        bool, Option("--drawn", help="Questions were drawn at random, so students need only equally many answers.")
+    ] = False,
+    column: ColumnNames = None,
+) -> None:
+    """Add up each student's points, for upload to a learning platform's gradebook."""
+    check_outputs({"--out": out}, [scored, sheet])
+    if Location.of(out).suffix != ".csv":
+        raise InputError("A gradebook's upload is CSV. End the name of --out in .csv.")
+    rounding, title = _step(step), (title or "").strip() or None
+    totals = add_up(read_students(Location.of(scored), Columns.parse(column)), missing, rounding, are_drawn=drawn)
+    if sheet:
+        rows = filled_rows(totals, platform, title, Location.of(sheet))
+    else:
+        rows = upload_rows(totals, platform, title or _TITLE)
+    Location.of(out).write(as_csv(rows).encode())
+    _report_answers(totals)
+    count = sum(POINTS_POSSIBLE not in row.values() for row in rows)
+    worth = f", out of {written(totals.max_points)}," if totals.max_points else ""
+    say(f"Wrote {count:,} totals{worth} to {out}")
+    if platform is Gradebook.blackboard and not sheet and "|" not in (title or ""):
+        say("Blackboard will add a new column. To fill one that exists, give --sheet.")
+
+
+def _step(text: str) -> Decimal:
+    step = parse_number(text)
+    if step is None or not 0 < step < float("inf"):
+        raise InputError(f"--round {text} is no step. Give a number above 0, such as 0.5 or 1.")
+    return Decimal(repr(step))
+
+
+def _report_answers(totals: Totals) -> None:
+    answers = [(total.student.id, answer) for total in totals.of_students for answer in total.student.answers]
+    waiting = [student for student, answer in answers if answer.awaits_review]
+    detail = f" Their points count as they stand, for: {some_of(waiting)}" if waiting else ""
+    say(f"{len(waiting):,} of {len(answers):,} answers still wait for review.{detail}")
+    if blank := [student for student, answer in answers if not answer.text and answer.points == 0]:
+        say(f"{len(blank):,} blank answers count as 0, for: {some_of(blank)}")

@@ -1,0 +1,1 @@
+"""One total for each student, in the layout that a platform's gradebook takes."""

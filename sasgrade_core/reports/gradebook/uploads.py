@@ -1,0 +1,80 @@
+"""The table that each platform's gradebook takes, made from the totals alone."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from sasgrade_core.answers.output import OutputRow
+from sasgrade_core.errors import InputError, some_of, warn
+from sasgrade_core.reports.gradebook.totals import Totals
+from sasgrade_core.reports.scored_rows import Student, written
+
+POINTS_POSSIBLE = "Points Possible"
+_CANVAS_HEADERS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
+
+
+class Gradebook(StrEnum):
+    moodle = "moodle"
+    canvas = "canvas"
+    blackboard = "blackboard"
+
+
+def upload_rows(totals: Totals, gradebook: Gradebook, title: str) -> list[OutputRow]:
+    students = [total.student for total in totals.of_students]
+    identities = _IDENTITIES[gradebook](students)
+    if title in identities[0]:
+        raise InputError(f"The upload has a column '{title}' already. Give another --title.")
+    rows = [who | {title: written(one.points)} for who, one in zip(identities, totals.of_students, strict=True)]
+    # Canvas would give these points to an assignment that exists, and the answers may be only a part of that one.
+    if gradebook is Gradebook.canvas and totals.max_points and not _has_canvas_id(title):
+        blank: OutputRow = dict.fromkeys(_CANVAS_HEADERS, "")
+        rows.insert(0, blank | {"Student": POINTS_POSSIBLE, title: written(totals.max_points)})
+    return rows
+
+
+def _has_canvas_id(title: str) -> bool:
+    return title.endswith(")") and title[:-1].rpartition(" (")[2].isdecimal()
+
+
+def _is_only_a_name(student: Student) -> bool:
+    return student.id == student.name or " " in student.id
+
+
+def _moodle(students: Sequence[Student]) -> list[OutputRow]:
+    """The header only tells the teacher what to map the column to."""
+    _warn_of_names(students, "Moodle")
+    others = [student.id for student in students if "@" not in student.id]
+    if not others:
+        header = "Email address"
+    elif len(others) < len(students):
+        header = "Email address"
+        warn(f"Moodle finds all students by one field, and these have no email address: {some_of(others)}")
+    else:
+        header = "ID number" if all(map(str.isdecimal, others)) else "Username"
+    return [{header: student.id} for student in students]
+
+
+def _canvas(students: Sequence[Student]) -> list[OutputRow]:
+    """Canvas tries ID, which it reads as its own number, then the two SIS columns, and last the name."""
+    rows: list[OutputRow] = []
+    for student in students:
+        row: OutputRow = dict.fromkeys(_CANVAS_HEADERS, "")
+        row["Student"] = student.name or student.id
+        if student.id.isdecimal():
+            row["SIS User ID" if student.id.startswith("0") else "ID"] = student.id
+        elif not _is_only_a_name(student):
+            row["SIS Login ID"] = student.id
+        rows.append(row)
+    return rows
+
+
+def _blackboard(students: Sequence[Student]) -> list[OutputRow]:
+    _warn_of_names(students, "Blackboard")
+    return [{"Username": student.id} for student in students]
+
+
+def _warn_of_names(students: Sequence[Student], platform: str) -> None:
+    if named := [student.id for student in students if _is_only_a_name(student)]:
+        warn(f"{platform} cannot find a student by name. Give --sheet, which looks them up: {some_of(named)}")
+
+
+_IDENTITIES = {Gradebook.moodle: _moodle, Gradebook.canvas: _canvas, Gradebook.blackboard: _blackboard}

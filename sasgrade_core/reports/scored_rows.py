@@ -1,0 +1,182 @@
+"""Reads back what ``score --out`` wrote, perhaps after a teacher has edited it in a spreadsheet."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from math import floor
+
+from sasgrade_core.answers.columns import Columns
+from sasgrade_core.answers.output import unguarded
+from sasgrade_core.answers.platform import is_ungraded
+from sasgrade_core.answers.rows import Row, read_rows
+from sasgrade_core.answers.sheets import LIST_SEPARATOR, check_suffix, is_summary, parse_number, report_passed_over
+from sasgrade_core.errors import InputError, some_of, warn
+from sasgrade_core.grading.grade import PERSON
+from sasgrade_core.storage import Location
+
+CENT = Decimal("0.01")
+_LAST_DIGIT = Decimal("0.0001")
+"""Of the points that scoring writes, so full marks can lie this far above their scale."""
+_IMPORTED_ID = re.compile(r"row(\d+)-q")
+"""The row of the export is the attempt."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoredAnswer:
+    row: int
+    attempt: str
+    """Empty unless the table was imported."""
+    assignment: str
+    question_key: str
+    """What tells its question from the others."""
+    question_id: str
+    question: str
+    references: tuple[str, ...]
+    text: str
+    attachments: str
+    points: Decimal | None
+    max_grade: Decimal | None
+    by_person: bool
+    awaits_review: bool
+    feedback: str
+    comment: str
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str
+    answers: list[ScoredAnswer]
+
+    @property
+    def has_several_attempts(self) -> bool:
+        """Two attempts at drawn questions need not share a question."""
+        questions = Counter(answer.question_key for answer in self.answers)
+        attempts = {(answer.assignment, answer.attempt) for answer in self.answers if answer.attempt}
+        return max(questions.values()) > 1 or len(attempts) > len({assignment for assignment, _ in attempts})
+
+    @property
+    def points(self) -> Decimal:
+        """Of the answers that have any."""
+        return sum((answer.points for answer in self.answers if answer.points), Decimal(0))
+
+    @property
+    def max_points(self) -> Decimal | None:
+        scales = [answer.max_grade for answer in self.answers if answer.max_grade]
+        return sum(scales, Decimal(0)) if len(scales) == len(self.answers) else None
+
+
+def rounded(points: Decimal, step: Decimal = CENT) -> Decimal:
+    """To the nearest multiple of the step. Halves go up."""
+    return floor(Fraction(points) / Fraction(step) + Fraction(1, 2)) * step
+
+
+def written(points: Decimal) -> str:
+    """With no exponent, and no zeros after the last decimal."""
+    return f"{points.normalize():f}"
+
+
+def read_students(file: Location, columns: Columns) -> list[Student]:
+    """In the order of their first rows."""
+    rows = _rows(file, columns)
+    if nameless := [row.number for row in rows if not row["student"]]:
+        raise InputError(f"{file}: these rows have no student. Fill one in, or remove them: {some_of(nameless)}")
+    scales = {_question_key(row): scale for row in rows if (scale := _decimal(row, "max_grade"))}
+    rows_of = defaultdict(list)
+    for row in rows:
+        rows_of[unguarded(row["student"])].append(row)
+    spellings = Counter(student.casefold() for student in rows_of)
+    if alike := [student for student in rows_of if spellings[student.casefold()] > 1]:
+        warn(f"These differ only in letter case, and count as different students: {some_of(alike)}")
+    if overruled := [row.number for row in rows if _has_another_grade(row)]:
+        warn(
+            f"{len(overruled):,} rows have a grade that differs from their points, and the points count. To keep the "
+            f"grades, score with --graded. Rows: {some_of(overruled)}"
+        )
+    return [
+        Student(student, _name(its_rows), [_answer(row, scales) for row in its_rows])
+        for student, its_rows in rows_of.items()
+    ]
+
+
+def _rows(file: Location, columns: Columns) -> list[Row]:
+    """With the columns of an answers table, and those that scoring adds."""
+    check_suffix(file)
+    added = Columns(table="scored")
+    rows = read_rows(file, (), columns, is_header=lambda cells: "points" in added.among(cells) and any(cells[1:]))
+    totals = []
+    while rows and is_summary(rows[-1].cells.values()) and not (rows[-1]["student"] and rows[-1]["answer"]):
+        totals.append(rows.pop().number)
+    report_passed_over(file, totals[::-1], "hold a total or an average")
+    if not rows:
+        raise InputError(f"{file} has no rows under a column points. Give a file that sasgrade score --out wrote.")
+    columns.check_all_seen()
+    headers = added.among(list(rows[0].cells)) | rows[0].headers
+    if "login" in headers:
+        headers.setdefault("student", headers["login"])
+    for column in ("student", "answer"):
+        if column not in headers:
+            raise InputError(f"{file} has no column {column}. Name one with --column {column}=HEADER.")
+    if not headers.keys() & {"question_id", "question", "reference"}:
+        raise InputError(f"{file} does not tell its questions apart. Name a column with --column question_id=HEADER.")
+    if "needs_review" not in headers:
+        warn(f"{file} has no column needs_review, so it does not show which answers wait for review.")
+    return [replace(row, headers=headers) for row in rows]
+
+
+def _name(rows: list[Row]) -> str:
+    return next((unguarded(row["name"]) for row in rows if row["name"]), "")
+
+
+def _question_key(row: Row) -> str:
+    return "\n".join((row["assignment"], row["question_id"] or f"{row['question']}\n{row['reference']}"))
+
+
+def _is_by_person(row: Row) -> bool:
+    return row["mode"].casefold() == PERSON
+
+
+def _needs_review(row: Row) -> bool:
+    try:
+        return bool(row.number_in("needs_review"))
+    except InputError:
+        raise row.error("needs_review", f"'{row['needs_review'][:60]}' is not true or false. Correct it.") from None
+
+
+def _has_another_grade(row: Row) -> bool:
+    grade, points = parse_number(row["grade"]), parse_number(row["points"])
+    return grade is not None and points is not None and abs(grade - points) > CENT and not _is_by_person(row)
+
+
+def _decimal(row: Row, column: str) -> Decimal | None:
+    """As it was written: the shortest text that gives a float is the one that it was read from."""
+    number = None if is_ungraded(row[column]) else row.number_in(column)
+    return None if number is None else Decimal(repr(number))
+
+
+def _answer(row: Row, scales: dict[str, Decimal]) -> ScoredAnswer:
+    points, scale = _decimal(row, "points"), _decimal(row, "max_grade") or scales.get(_question_key(row))
+    if points is not None and points < 0:
+        raise row.error("points", f"{row['points']} is below 0. Correct it.")
+    if points is not None and scale is not None and points > scale + _LAST_DIGIT:
+        raise row.error("points", f"{row['points']} is above the max_grade of {written(scale)}. Correct one of them.")
+    imported = _IMPORTED_ID.match(row["id"])
+    return ScoredAnswer(
+        row=row.number,
+        attempt=imported[1] if imported else "",
+        assignment=row["assignment"],
+        question_key=_question_key(row),
+        question_id=unguarded(row["question_id"]),
+        question=unguarded(row["question"]),
+        references=tuple(filter(None, unguarded(row["reference"]).split(LIST_SEPARATOR))),
+        text=unguarded(row["answer"]),
+        attachments=unguarded(row["attachments"]),
+        points=points,
+        max_grade=scale,
+        by_person=_is_by_person(row),
+        awaits_review=_needs_review(row) and not _is_by_person(row),
+        feedback=unguarded(row["feedback"]),
+        comment=unguarded(row["comment"]),
+    )
