@@ -72,6 +72,7 @@ def _attempt(row: ExportRow, layout: _Layout, anonymous: tuple[str, ...]) -> Att
         student=(noted["email"] or typed["email"]).lower() or typed["id"],
         name=noted["name"] or f"{typed['first_name']} {typed['last_name'] or typed['name']}".strip(),
         responses=[_response(row, layout, place, str(number)) for number, place in enumerate(layout.questions, 1)],
+        is_finished=any(noted.values()) or any(typed.values()),
         number=parse_number(noted["number"]),
         started=noted["started"],
         time=noted["time"],

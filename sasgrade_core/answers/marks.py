@@ -13,18 +13,21 @@ from sasgrade_core.errors import FieldError
 
 FROM_MARKS = "marks"
 """Under ``grade_from``: the grade is only the sum of the marks, so it follows when the rubric changes."""
+COMMENT = "comment"
+"""The column of what a person wrote for the learner."""
 _BY_NUMBER = {1: MET, 0.5: PARTLY_MET, 0: MISSING}
 
 
 def marks_in(row: Row, rubric: Rubric) -> dict[str, str | float]:
     """Also those whose key point is gone from the rubric, so that the grader can report them."""
+    others = {COMMENT, *row.headers.values()}
     typed = {
         header: cell
         for header, cell in row.cells.items()
-        if header not in row.headers.values() and (name_key(header) in rubric.places or cell.casefold() in CREDIT)
+        if header not in others and (name_key(header) in rubric.places or cell.casefold() in CREDIT)
     }
+    typed |= marks_of_object(row)
     with row.blamed():
-        typed |= _of_object(row["point_marks"])
         return {name: parse_mark(name, cell, rubric) for name, cell in typed.items() if cell.strip()}
 
 
@@ -55,8 +58,9 @@ def parse_mark(name: str, mark: str | float, rubric: Rubric) -> str | float:
     )
 
 
-def _of_object(cell: str) -> dict[str, str]:
+def marks_of_object(row: Row) -> dict[str, str]:
+    """Those under ``point_marks``, as they were typed."""
     try:
-        return {name: str(mark) for name, mark in json.loads(cell or "{}").items() if mark is not None}
+        return {name: str(mark) for name, mark in json.loads(row["point_marks"] or "{}").items() if mark is not None}
     except (ValueError, AttributeError, RecursionError):
-        raise FieldError('It is no JSON object. Write it like {"a point_id": "met"}.', "point_marks") from None
+        raise row.error("point_marks", 'It is no JSON object. Write it like {"a point_id": "met"}.') from None

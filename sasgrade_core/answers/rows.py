@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import chain, repeat
 
 from sasgrade_core.answers.columns import Columns
+from sasgrade_core.answers.output import unguarded
 from sasgrade_core.answers.sheet_words import sheet_words
 from sasgrade_core.answers.sheets import check_width, parse_number, read_sheet
 from sasgrade_core.errors import FieldError, InputError
@@ -77,7 +78,7 @@ def read_rows(
     for number, row in body:
         check_width(file, (number, row), len(names))
         padded = zip(names, chain(row, repeat("")), strict=False)
-        rows.append(Row(file, number, {name: cell for name, cell in padded if name}, headers))
+        rows.append(Row(file, number, {name: unguarded(cell) for name, cell in padded if name}, headers))
     return rows
 
 

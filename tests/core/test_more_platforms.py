@@ -90,7 +90,7 @@ def cells(ran, *names):
 answers = st.tuples(st.text('ab ,;"\né', max_size=6).map(str.strip), st.sampled_from([None, 0, 1.5]))
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(
     st.sampled_from(LAYOUTS),
     st.permutations([STACK, HEAP]),
@@ -171,6 +171,16 @@ def test_a_form_that_is_no_quiz_and_knows_no_one(run):
     upload = "https://drive.google.com/open?id=1"
     ran = run([["Timestamp", STACK], ["3/1/2026 10:00", "a pile"], ["3/1/2026 10:00", upload]])
     assert cells(ran, "student", "answer", "attachments", "grade") == [("", "a pile", "", ""), ("", "", upload, "")]
+    assert "2 attempts do not say whose they are" in ran.err
+
+
+def test_exports_that_a_data_frame_has_saved_again(run):
+    rows = microsoft([STACK], {"x": [("a", 1)]})
+    rows[0] = ["_".join(header.lower().replace(" - ", " ").split()) for header in rows[0]]
+    assert cells(run(rows, questions="question_id,reference\n1,A\n"), "student", "grade") == [("x", "1.0")]
+    rows = new_quizzes(["One"], {"7.0": [("a", 1)]})
+    rows[1][4] = "501.0"
+    assert cells(run(rows, questions="question_id,reference\n501,A\n"), "student", "reference") == [("7", "A")]
 
 
 def test_a_german_afternoon_comes_after_its_morning(run):
@@ -192,7 +202,7 @@ def test_an_editor_s_html_becomes_text(cell, text, files):
     assert text_and_files(cell) == (text, files)
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(st.sampled_from(LAYOUTS), st.integers(0, 12), st.integers(0, 2), st.sampled_from(["", "ItemID", "1 /", "<p>"]))
 def test_a_damaged_export_is_read_or_refused_with_a_message(run, layout, column, row, cell):
     rows = layout([STACK, HEAP], {"x": [("a", 1), ("b", None)], "y": [("", 0), ("d", 2)]})

@@ -6,13 +6,15 @@ from dataclasses import replace
 
 from sasgrade_core.answers.answer import Answer, Question
 from sasgrade_core.answers.columns import Columns
-from sasgrade_core.answers.marks import FROM_MARKS, marks_in
+from sasgrade_core.answers.marks import FROM_MARKS, marks_in, marks_of_object
 from sasgrade_core.answers.rows import Row, read_rows
 from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.answers.scales import scales_of
 from sasgrade_core.answers.sheets import LIST_SEPARATOR, is_summary, parse_number, report_passed_over
 from sasgrade_core.storage import Location
 
+GRADED_AT = "graded_at"
+"""This column marks a file that ``sasgrade review`` keeps."""
 _LEAST_CLASS = 3
 
 
@@ -45,7 +47,9 @@ def read_table(
 
 
 def _with_marks(answer: Answer, row: Row) -> Answer:
-    marks = marks_in(row, answer.question.rubric) if answer.question.rubric else {}
+    if answer.question.rubric is None:  # The model may bring the rubric.
+        return replace(answer, marks=marks_of_object(row)) if row["point_marks"] else answer
+    marks = marks_in(row, answer.question.rubric)
     if not marks:
         return answer
     return replace(answer, marks=marks, grade=None if row["grade_from"] == FROM_MARKS else answer.grade)
@@ -123,7 +127,7 @@ def _with_true_ids(rows: list[Row]) -> list[Row]:
     """Refuses a repeated id, unless the column plainly numbers the questions, as in the usual copy of Mohler 2011."""
     first: dict[str, Row] = {}
     repeats = [row for row in rows if row["id"] and first.setdefault(row["id"], row) is not row]
-    if not repeats:
+    if not repeats or GRADED_AT in rows[0].cells:  # A review's file may hold several quizzes, each with its own ids.
         return rows
     headers = dict(rows[0].headers)
     is_one_question = all(row["reference"] == first[row["id"]]["reference"] for row in repeats)

@@ -44,7 +44,7 @@ def _read_attempts(rows: list[ExportRow]) -> list[Attempt]:
     return [
         Attempt(
             row=row.number,
-            student=row.first("id", "sisid"),
+            student=_whole(row.first("id", "sisid")),
             name=row.first("name"),
             responses=list(_responses(row, prompts)),
             is_finished=bool(row.first("submitted")) or "submitted" not in row.named,
@@ -63,7 +63,14 @@ def _responses(row: ExportRow, prompts: dict[int, str]) -> Iterator[Response]:
         if item_id or answer:
             text, files = text_and_files(answer)
             grade = _grade(row.points(points), status)
-            yield Response(item_id or str(place), text, prompt, grade=grade, attachments=files, place=str(place))
+            yield Response(
+                _whole(item_id) or str(place), text, prompt, grade=grade, attachments=files, place=str(place)
+            )
+
+
+def _whole(number: str) -> str:
+    """A data frame saves 501 as 501.0 where its column has a gap."""
+    return number.removesuffix(".0")
 
 
 def _grade(points: float | None, status: str) -> float | None:

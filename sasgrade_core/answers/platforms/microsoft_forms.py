@@ -7,8 +7,8 @@ from sasgrade_core.answers.forms import read_form
 from sasgrade_core.answers.platform import WholeTablePlatform
 from sasgrade_core.answers.sheet_words import bare, sheet_words
 
-_COMPANION = re.compile(r"(?P<kind>\w+)\s*[-–—]\s*(?P<title>.+)", re.DOTALL)
-"""As in "Points - Why?"."""
+_COMPANION = re.compile(r"(?P<kind>[^\W_]+)[\W_]+(?P<title>.+)", re.DOTALL)
+"""As in "Points - Why?". The dash differs by language."""
 
 
 def _recognises(headers: list[str]) -> bool:
