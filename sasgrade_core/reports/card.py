@@ -7,7 +7,10 @@ from sasgrade_core.answers.answer import MAX_ANSWER_CHARACTERS
 from sasgrade_core.bundles.manifest import Manifest
 from sasgrade_core.grading.part_table import PARTS
 from sasgrade_core.records import flattened
+from sasgrade_core.reports.figure_meanings import AGREEMENT, explained
 from sasgrade_core.reports.page import render
+from sasgrade_core.reports.training_data import TrainingData
+from sasgrade_core.text.language import languages
 
 _METRICS = ("pearson", "spearman", "rmse", "kappa")
 
@@ -23,13 +26,23 @@ def card_page(manifest: Manifest) -> str:
 def card_data(manifest: Manifest) -> dict[str, object]:
     lineage, metrics = manifest.lineage, manifest.metrics
     origin = lineage.model_dump(include={"base", "dump_date", "dump_checksums", "packages"}, exclude_none=True)
+    language = languages().get(manifest.analyzer.language)
+    scorer = "grader" if "grader" in manifest.parts else "combined"
+    of_scorer = metrics.get(scorer, {})
     return {
-        "parts": [(name, kind.card) for name, kind in PARTS.items() if name in manifest.parts],
-        "pearson": {measure: figures["pearson"] or 0 for measure, figures in metrics.items()},
-        "quality_headers": ("measure", "n", *_METRICS),
-        "quality": [(name, int(figures["n"] or 0), *map(figures.get, _METRICS)) for name, figures in metrics.items()],
+        "language": language.name if language else manifest.analyzer.language,
+        "has": set(manifest.parts),
+        "data": TrainingData.of(manifest),
+        "scorer": scorer,
+        "held_out": int(of_scorer.get("n") or 0),
+        "figures": explained(AGREEMENT, of_scorer),
+        "pearson": {measure: figures.get("pearson") or 0 for measure, figures in metrics.items()},
+        "quality_headers": ("measure", "answers", *(AGREEMENT[key].name for key in _METRICS)),
+        "quality": [(name, int(row.get("n") or 0), *map(row.get, _METRICS)) for name, row in metrics.items()],
         "longest_answer": MAX_ANSWER_CHARACTERS,
-        "licences": [(text, "NON-COMMERCIAL" if is_non_commercial(text) else "") for text in manifest.licences],
+        "licences": [(text, is_non_commercial(text)) for text in manifest.licences],
+        "is_non_commercial": any(map(is_non_commercial, manifest.licences)),
+        "parts": {name: kind.card for name, kind in PARTS.items() if name in manifest.parts},
         "counts": [(step, described(counts)) for step, counts in lineage.counts.items()],
         "lineage": flattened(origin).items(),
         "settings": [(key, str(value)) for key, value in flattened(lineage.profile).items()],

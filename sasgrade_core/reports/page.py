@@ -4,6 +4,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from sasgrade_core.text.analyzer import plain
 from sasgrade_core.text.editors import tidied
 
 
@@ -16,6 +17,15 @@ def shown(value: object) -> str:
     if value is None:
         return ""
     return f"{value:.4f}" if isinstance(value, float) else str(value)
+
+
+def points(value: float) -> str:
+    """To two decimals, without zeros at the end."""
+    return f"{round(value, 2) + 0:g}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _excerpt(text: str, span: tuple[int, int]) -> str:
@@ -34,5 +44,12 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"excerpt": _excerpt, "shown": shown, "thousands": "{:,}".format}
+    environment.filters |= {
+        "counted": counted,
+        "excerpt": _excerpt,
+        "plain": plain,
+        "points": points,
+        "shown": shown,
+        "thousands": "{:,}".format,
+    }
     return environment

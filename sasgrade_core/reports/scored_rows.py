@@ -7,13 +7,14 @@ from decimal import Decimal
 from fractions import Fraction
 from math import floor
 
+from sasgrade_core.answers.answer import CORRECT_ABOVE
 from sasgrade_core.answers.columns import Columns
-from sasgrade_core.answers.output import unguarded
 from sasgrade_core.answers.platform import is_ungraded
 from sasgrade_core.answers.rows import Row, read_rows
 from sasgrade_core.answers.sheets import LIST_SEPARATOR, check_suffix, is_summary, parse_number, report_passed_over
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.grading.grade import PERSON
+from sasgrade_core.grading.marking import RIGHT_OR_WRONG
 from sasgrade_core.storage import Location
 
 CENT = Decimal("0.01")
@@ -40,6 +41,8 @@ class ScoredAnswer:
     max_grade: Decimal | None
     by_person: bool
     awaits_review: bool
+    is_a_chance: bool
+    """It is marked right or wrong, so the model's points are the chance that it is right."""
     feedback: str
     comment: str
 
@@ -78,15 +81,15 @@ def written(points: Decimal) -> str:
     return f"{points.normalize():f}"
 
 
-def read_students(file: Location, columns: Columns) -> list[Student]:
-    """In the order of their first rows."""
+def read_students(file: Location, columns: Columns, *, by_verdict: bool = False) -> list[Student]:
+    """In the order of their first rows. ``by_verdict`` turns each chance into no points or full marks."""
     rows = _rows(file, columns)
     if nameless := [row.number for row in rows if not row["student"]]:
         raise InputError(f"{file}: these rows have no student. Fill one in, or remove them: {some_of(nameless)}")
     scales = {_question_key(row): scale for row in rows if (scale := _decimal(row, "max_grade"))}
     rows_of = defaultdict(list)
     for row in rows:
-        rows_of[unguarded(row["student"])].append(row)
+        rows_of[row["student"]].append(row)
     spellings = Counter(student.casefold() for student in rows_of)
     if alike := [student for student in rows_of if spellings[student.casefold()] > 1]:
         warn(f"These differ only in letter case, and count as different students: {some_of(alike)}")
@@ -95,10 +98,18 @@ def read_students(file: Location, columns: Columns) -> list[Student]:
             f"{len(overruled):,} rows have a grade that differs from their points, and the points count. To keep the "
             f"grades, score with --graded. Rows: {some_of(overruled)}"
         )
-    return [
-        Student(student, _name(its_rows), [_answer(row, scales) for row in its_rows])
-        for student, its_rows in rows_of.items()
-    ]
+    students = []
+    for student, its_rows in rows_of.items():
+        answers = [_answer(row, scales) for row in its_rows]
+        students.append(Student(student, _name(its_rows), list(map(_as_verdict, answers)) if by_verdict else answers))
+    return students
+
+
+def _as_verdict(answer: ScoredAnswer) -> ScoredAnswer:
+    if not answer.is_a_chance or answer.points is None or answer.max_grade is None:
+        return answer
+    is_right = answer.points / answer.max_grade > Decimal(CORRECT_ABOVE)
+    return replace(answer, points=answer.max_grade if is_right else Decimal(0), is_a_chance=False)
 
 
 def _rows(file: Location, columns: Columns) -> list[Row]:
@@ -127,7 +138,7 @@ def _rows(file: Location, columns: Columns) -> list[Row]:
 
 
 def _name(rows: list[Row]) -> str:
-    return next((unguarded(row["name"]) for row in rows if row["name"]), "")
+    return next((row["name"] for row in rows if row["name"]), "")
 
 
 def _question_key(row: Row) -> str:
@@ -168,15 +179,16 @@ def _answer(row: Row, scales: dict[str, Decimal]) -> ScoredAnswer:
         attempt=imported[1] if imported else "",
         assignment=row["assignment"],
         question_key=_question_key(row),
-        question_id=unguarded(row["question_id"]),
-        question=unguarded(row["question"]),
-        references=tuple(filter(None, unguarded(row["reference"]).split(LIST_SEPARATOR))),
-        text=unguarded(row["answer"]),
-        attachments=unguarded(row["attachments"]),
+        question_id=row["question_id"],
+        question=row["question"],
+        references=tuple(filter(None, row["reference"].split(LIST_SEPARATOR))),
+        text=row["answer"],
+        attachments=row["attachments"],
         points=points,
         max_grade=scale,
         by_person=_is_by_person(row),
         awaits_review=_needs_review(row) and not _is_by_person(row),
-        feedback=unguarded(row["feedback"]),
-        comment=unguarded(row["comment"]),
+        is_a_chance=row["marking"] == RIGHT_OR_WRONG and not _is_by_person(row) and points not in (None, 0, scale),
+        feedback=row["feedback"],
+        comment=row["comment"],
     )

@@ -1,39 +1,93 @@
 """Scored answers with their explanations: by question, doubtful answers first."""
 
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
-from typing import TypeAlias
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
 
-from sasgrade_core.answers.answer import CORRECT_ABOVE, Answer, classes_of
+from sasgrade_core.answers.answer import CORRECT_ABOVE, Answer, Question, classes_of
 from sasgrade_core.answers.output import headers_of
-from sasgrade_core.answers.rubric import CONTRADICTED
-from sasgrade_core.grading.explanation import Span
 from sasgrade_core.grading.result import Result
-from sasgrade_core.grading.rubrics.results import RubricResult
+from sasgrade_core.reports.flags import FLAG_MEANINGS
+from sasgrade_core.reports.labels import question_heading, who_wrote
+from sasgrade_core.reports.legend import legend
+from sasgrade_core.reports.marks import Pieces, marked_texts
 from sasgrade_core.reports.missed_points import missed_points, shown
 from sasgrade_core.reports.page import render
-from sasgrade_core.text.analyzer import plain
 
-Pieces: TypeAlias = list[tuple[str, str]]
-"""A text in stretches, each with the style classes that mark it."""
+_FILTER_CHOICES = (("", "review"), ("", "flagged"), ("", "accepted", "rejected"))
+"""For each control, the states that it can ask for. The page has no script, so each combination needs a style rule."""
+_MOST_TO_CHOOSE_FROM = 500
+"""So does each question in the menu, and thousands of such rules make a page slow."""
+
+
+@dataclass(frozen=True)
+class ScoredAnswer:
+    answer: Answer
+    result: Result
+    who: list[str]
+    text: Pieces
+    reference: Pieces
+
+    @property
+    def states(self) -> list[str]:
+        """What the filters select by."""
+        holds = {
+            "review": self.result.needs_review,
+            "flagged": self.result.flags,
+            "accepted": self.result.accept is True,
+            "rejected": self.result.accept is False,
+        }
+        return [state for state, applies in holds.items() if applies]
+
+
+@dataclass(frozen=True)
+class ScoredQuestion:
+    heading: str
+    answers: list[ScoredAnswer]
+    missed_headers: Sequence[str]
+    missed: list[list[str]]
+    """The table of key points, if it has a rubric."""
+
+    @property
+    def to_review(self) -> int:
+        return sum(bool(one.result.needs_review) for one in self.answers)
 
 
 def scores_page(answers: Sequence[Answer], results: Sequence[Result]) -> str:
-    questions = []
-    for question, rows in classes_of(answers).items():
-        rows.sort(key=lambda row: _uncertainty(results[row]), reverse=True)
-        heading = " · ".join(filter(None, (question.id, question.prompt))) or question.references[0]
-        marked = [(answers[row], results[row], *_marked_texts(answers[row], results[row])) for row in rows]
-        missed = missed_points([answers[row] for row in rows], [results[row] for row in rows])
-        headers = headers_of(missed)[1:]
-        questions.append((plain(heading), marked, headers, [[shown(row, one) for one in headers] for row in missed]))
+    scored = [
+        ScoredAnswer(answer, result, who_wrote(answer) or [f"Answer {number}"], *marked_texts(answer, result))
+        for number, (answer, result) in enumerate(zip(answers, results, strict=True), 1)
+    ]
+    kinds_of_mark = {kind for one in scored for _, kind in (*one.text, *one.reference)}
+    uncalibrated = [result for result in results if result.calibrated is False]
+    questions = [_question(one, [scored[row] for row in rows]) for one, rows in classes_of(answers).items()]
     return render(
         "scores.html",
         count=len(answers),
-        to_review=sum(bool(result.needs_review) for result in results),
+        counts=Counter(state for one in scored for state in one.states),
         model=results[0].model,
         measure=results[0].measure,
+        is_graded=results[0].mode is not None,
+        uncalibrated=len(uncalibrated),
+        is_partly_calibrated=any(result.calibrated and result.low != result.high for result in results),
+        grades_wanted=uncalibrated[0].grades_wanted if uncalibrated else 0,
+        legend=legend(results, kinds_of_mark),
+        flag_meanings=FLAG_MEANINGS,
+        combinations=[list(filter(None, chosen)) for chosen in product(*_FILTER_CHOICES) if any(chosen)],
         questions=questions,
+        choosable=questions if 1 < len(questions) <= _MOST_TO_CHOOSE_FROM else [],
+    )
+
+
+def _question(question: Question, scored: list[ScoredAnswer]) -> ScoredQuestion:
+    missed = missed_points([one.answer for one in scored], [one.result for one in scored])
+    headers = headers_of(missed)[1:]
+    return ScoredQuestion(
+        question_heading(question),
+        sorted(scored, key=lambda one: _uncertainty(one.result), reverse=True),
+        headers,
+        [[shown(row, header) for header in headers] for row in missed],
     )
 
 
@@ -42,38 +96,3 @@ def _uncertainty(result: Result) -> tuple[bool, float]:
     if result.review_priority is None:
         return False, -abs(result.score - CORRECT_ABOVE)
     return bool(result.needs_review), result.review_priority
-
-
-def _marked_texts(answer: Answer, result: Result) -> tuple[Pieces, Pieces]:
-    """The answer and the reference."""
-    if result.rubric:
-        return _pieces(answer.text, _evidence(result.rubric)), []
-    why = result.explanation
-    if why is None:
-        return _pieces(answer.text, {}), _pieces(answer.question.references[0], {})
-    conflicts = [fragment.answer for fragment in why.fragments if fragment.conflict]
-    in_answer = {
-        "conflict": [*conflicts, *(difference.answer for difference in why.differences)],
-        "covered": [fragment.answer for fragment in why.fragments if not fragment.conflict],
-        "unsupported": list(why.unsupported),
-    }
-    differing = [difference.reference for difference in why.differences]
-    in_reference = {"conflict": differing, "covered": list(why.covered), "missed": list(why.missed)}
-    return _pieces(answer.text, in_answer), _pieces(why.reference, in_reference)
-
-
-def _evidence(rubric: RubricResult) -> dict[str, list[Span]]:
-    spans = {"covered": [level.span for level in rubric.levels if level.span], "conflict": []}
-    for point in rubric.key_points:
-        if point.span:
-            spans["conflict" if point.verdict == CONTRADICTED or point.worth < 0 else "covered"].append(point.span)
-    return spans
-
-
-def _pieces(text: str, spans_by_kind: Mapping[str, Sequence[Span]]) -> Pieces:
-    cuts = {0, len(text), *(place for spans in spans_by_kind.values() for span in spans for place in span)}
-    pieces = []
-    for start, end in pairwise(sorted(cuts)):
-        kinds = [kind for kind, spans in spans_by_kind.items() if any(low <= start < high for low, high in spans)]
-        pieces.append((plain(text[start:end]), " ".join(kinds)))
-    return pieces

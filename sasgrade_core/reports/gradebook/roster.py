@@ -13,7 +13,7 @@ from sasgrade_core.answers.sheet_words import bare, sheet_words
 from sasgrade_core.answers.sheets import check_download, check_width, parse_number, read_sheet
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.reports.gradebook.totals import Total, Totals
-from sasgrade_core.reports.gradebook.uploads import POINTS_POSSIBLE, Gradebook
+from sasgrade_core.reports.gradebook.uploads import CANVAS_HEADERS, POINTS_POSSIBLE, Gradebook
 from sasgrade_core.reports.scored_rows import written
 from sasgrade_core.storage import Location
 from sasgrade_core.text.analyzer import fold
@@ -23,14 +23,21 @@ _GRADE_HEADERS = {
     Gradebook.canvas: re.compile(r"(?P<title>.+) \(\d+\)"),  # Week 3 (4711)
     Gradebook.blackboard: re.compile(r"(?P<title>.+?)(?: \[[^][]*\])? ?\|\d+"),  # Week 3 [Total Pts: 10] |4711
 }
-_REQUIRED = {Gradebook.moodle: "Email address", Gradebook.canvas: "Section", Gradebook.blackboard: "Username"}
+_REQUIRED = {
+    Gradebook.moodle: "a column such as Email address",
+    Gradebook.canvas: "the columns Student, ID and Section",
+    Gradebook.blackboard: "a column Username",
+}
 _BLACKBOARD_WORTH = re.compile(r"\[[^][\d]*(\d[\d.,]*)[^][]*\] ?\|\d+$")
 
 
 def filled_rows(totals: Totals, gradebook: Gradebook, title: str | None, file: Location) -> list[OutputRow]:
     headers, rows = _read(file, gradebook)
     about_students = {word for words in sheet_words("roster").values() for word in words}
-    kept = [place for place, header in enumerate(headers) if bare(header) in about_students]
+    if gradebook is Gradebook.canvas:  # It insists on its own spelling and order.
+        kept = [header for header in CANVAS_HEADERS if bare(header) in map(bare, headers)]
+    else:
+        kept = [header for header in headers if bare(header) in about_students]
     column = _column([header for header in headers if bare(header) not in about_students], gradebook, title, file)
     worth_rows = [row for row in rows if bare(row.first("student")) == bare(POINTS_POSSIBLE)]
     worths = [row.cells[headers.index(column)] for row in worth_rows] or _BLACKBOARD_WORTH.findall(column)
@@ -40,9 +47,13 @@ def filled_rows(totals: Totals, gradebook: Gradebook, title: str | None, file: L
     total_in = _totals_by_row(totals.of_students, students, file)
     if absent := [_label(row) for row in students if row.number not in total_in]:
         warn(f"{len(absent):,} students of {file} have no total, and keep the grade that they have: {some_of(absent)}")
-    cells = [(row, row.cells[headers.index(column)]) for row in worth_rows]
-    cells += [(row, written(total_in[row.number].points)) for row in students if row.number in total_in]
-    return [{**{headers[place]: row.cells[place] for place in kept}, column: cell} for row, cell in cells]
+    filled: list[OutputRow] = []
+    if worth_rows:
+        filled.append({**dict.fromkeys(kept, ""), "Student": POINTS_POSSIBLE, column: worths[0]})
+    for row in students:
+        if total := total_in.get(row.number):
+            filled.append({**{header: row.named[bare(header)] for header in kept}, column: written(total.points)})
+    return filled
 
 
 def _read(file: Location, gradebook: Gradebook) -> tuple[list[str], list[ExportRow]]:
@@ -56,7 +67,7 @@ def _read(file: Location, gradebook: Gradebook) -> tuple[list[str], list[ExportR
     (_, headers), *rows = read_sheet(file, is_header) or [(0, [])]
     if not is_header(headers):
         raise InputError(
-            f"{file} is no gradebook of {gradebook.title()}, which has a column such as '{_REQUIRED[gradebook]}'. "
+            f"{file} is no gradebook of {gradebook.title()}, which has {_REQUIRED[gradebook]}. "
             f"Its headers are: {', '.join(headers)[:200]}"
         )
     for row in rows:

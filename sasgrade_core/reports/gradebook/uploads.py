@@ -9,7 +9,8 @@ from sasgrade_core.reports.gradebook.totals import Totals
 from sasgrade_core.reports.scored_rows import Student, written
 
 POINTS_POSSIBLE = "Points Possible"
-_CANVAS_HEADERS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
+CANVAS_HEADERS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section")
+_OF_SOME_ACCOUNTS = ("Integration ID", "Root Account")
 
 
 class Gradebook(StrEnum):
@@ -26,7 +27,7 @@ def upload_rows(totals: Totals, gradebook: Gradebook, title: str) -> list[Output
     rows = [who | {title: written(one.points)} for who, one in zip(identities, totals.of_students, strict=True)]
     # Canvas would give these points to an assignment that exists, and the answers may be only a part of that one.
     if gradebook is Gradebook.canvas and totals.max_points and not _has_canvas_id(title):
-        blank: OutputRow = dict.fromkeys(_CANVAS_HEADERS, "")
+        blank: OutputRow = dict.fromkeys(identities[0], "")
         rows.insert(0, blank | {"Student": POINTS_POSSIBLE, title: written(totals.max_points)})
     return rows
 
@@ -43,13 +44,11 @@ def _moodle(students: Sequence[Student]) -> list[OutputRow]:
     """The header only tells the teacher what to map the column to."""
     _warn_of_names(students, "Moodle")
     others = [student.id for student in students if "@" not in student.id]
-    if not others:
-        header = "Email address"
-    elif len(others) < len(students):
-        header = "Email address"
-        warn(f"Moodle finds all students by one field, and these have no email address: {some_of(others)}")
-    else:
+    header = "Email address"
+    if len(others) == len(students):
         header = "ID number" if all(map(str.isdecimal, others)) else "Username"
+    elif others:
+        warn(f"Moodle finds all students by one field, and these have no email address: {some_of(others)}")
     return [{header: student.id} for student in students]
 
 
@@ -57,7 +56,7 @@ def _canvas(students: Sequence[Student]) -> list[OutputRow]:
     """Canvas tries ID, which it reads as its own number, then the two SIS columns, and last the name."""
     rows: list[OutputRow] = []
     for student in students:
-        row: OutputRow = dict.fromkeys(_CANVAS_HEADERS, "")
+        row: OutputRow = {header: "" for header in CANVAS_HEADERS if header not in _OF_SOME_ACCOUNTS}
         row["Student"] = student.name or student.id
         if student.id.isdecimal():
             row["SIS User ID" if student.id.startswith("0") else "ID"] = student.id

@@ -1,0 +1,17 @@
+"""How a page names a question, and the learner behind an answer."""
+
+from sasgrade_core.answers.answer import Answer, Question
+from sasgrade_core.text.analyzer import plain
+
+
+def question_heading(question: Question) -> str:
+    return plain(" · ".join(filter(None, (question.id, question.prompt))) or question.references[0])
+
+
+def who_wrote(answer: Answer) -> list[str]:
+    """The learner's name and id, and the answer's id, as far as the table gives them."""
+    names = [cell.strip() for header, cell in answer.columns.items() if header.strip().casefold() == "name"]
+    learner = list(dict.fromkeys(filter(None, (*names, answer.student))))
+    if not answer.id or answer.id in learner:
+        return learner
+    return [*learner, f"(answer {answer.id})" if learner else f"Answer {answer.id}"]
