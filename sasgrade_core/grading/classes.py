@@ -12,17 +12,16 @@ import numpy as np
 from sasgrade_core.answers.answer import Answer, classes_of
 from sasgrade_core.errors import InputError
 from sasgrade_core.grading import gaps, review
-from sasgrade_core.grading.features import ANSWERS_AT_ONCE, Features, answer_features, few_at_a_time
+from sasgrade_core.grading.examiner import Examiner
+from sasgrade_core.grading.features import ANSWERS_AT_ONCE
 from sasgrade_core.grading.given_grades import final_grades, report_unused, with_same_questions
 from sasgrade_core.grading.grade import ALONE, PERSON, Grade
 from sasgrade_core.grading.marking import AUTO, marking_by_scale
-from sasgrade_core.grading.parts import annotation, grader
+from sasgrade_core.grading.parts import grader
 from sasgrade_core.grading.rubrics.classes import check_rubrics, grade_by_key_points
 from sasgrade_core.grading.rubrics.given_marks import report_unused_marks
 from sasgrade_core.grading.rubrics.levels import grade_by_levels
-from sasgrade_core.grading.rubrics.matcher import Matchers
 from sasgrade_core.grading.rules import GradingRules
-from sasgrade_core.grading.toolkit import Toolkit
 from sasgrade_core.records import digest
 
 
@@ -42,22 +41,22 @@ class GradingOptions:
         return marking_by_scale(answer) if self.marking == AUTO else self.marking
 
 
-Way = Callable[[Toolkit, Sequence[Answer], Sequence[Answer], GradingOptions], list[tuple[Grade, str]]]
+Way = Callable[[Examiner, Sequence[Answer], Sequence[Answer], GradingOptions], list[tuple[Grade, str]]]
 """Grades some answers, with the help of some graded ones."""
 
 
 def grade_classes(
-    toolkit: Toolkit, answers: Sequence[Answer], graded: Sequence[Answer], options: GradingOptions
+    examiner: Examiner, answers: Sequence[Answer], graded: Sequence[Answer], options: GradingOptions
 ) -> list[tuple[Grade, str]]:
     """Each answer's grade, with the hash of what else it depends on."""
     check_rubrics(answers)
-    stored = toolkit.get(grader.PART).rubrics
+    stored = examiner.toolkit.get(grader.PART).rubrics
     answers, graded = stored.given_to(answers), stored.given_to(graded)
-    graded = _usable(graded, answers, toolkit.rules.grading)
+    graded = _usable(graded, answers, examiner.toolkit.rules.grading)
     results: dict[int, tuple[Grade, str]] = {}
     for way in dict.fromkeys(map(_way_of, answers)):
         rows = [row for row, answer in enumerate(answers) if _way_of(answer) is way]
-        of_way = way(toolkit, [answers[row] for row in rows], [one for one in graded if _way_of(one) is way], options)
+        of_way = way(examiner, [answers[row] for row in rows], [one for one in graded if _way_of(one) is way], options)
         results |= zip(rows, of_way, strict=True)
 
     grades = [
@@ -77,27 +76,28 @@ def _way_of(answer: Answer) -> Way:
 
 
 def _by_key_points(
-    toolkit: Toolkit, answers: Sequence[Answer], graded: Sequence[Answer], _: GradingOptions
+    examiner: Examiner, answers: Sequence[Answer], graded: Sequence[Answer], _: GradingOptions
 ) -> list[tuple[Grade, str]]:
-    stored = toolkit.get(grader.PART).rubrics.learnt(classes_of([*answers, *graded]))
-    return grade_by_key_points(Matchers(toolkit), answers, graded, final_grades(answers, graded), stored)
+    stored = examiner.toolkit.get(grader.PART).rubrics.learnt(classes_of([*answers, *graded]))
+    return grade_by_key_points(examiner.matchers, answers, graded, final_grades(answers, graded), stored)
 
 
 def _by_levels(
-    toolkit: Toolkit, answers: Sequence[Answer], graded: Sequence[Answer], options: GradingOptions
+    examiner: Examiner, answers: Sequence[Answer], graded: Sequence[Answer], options: GradingOptions
 ) -> list[tuple[Grade, str]]:
-    plain = partial(_graded, toolkit, options=options)
-    return grade_by_levels(toolkit, answers, graded, final_grades(answers, graded), plain)
+    plain = partial(_graded, examiner, options=options)
+    return grade_by_levels(examiner.toolkit, answers, graded, final_grades(answers, graded), plain)
 
 
 def _by_reference(
-    toolkit: Toolkit, answers: Sequence[Answer], graded: Sequence[Answer], options: GradingOptions
+    examiner: Examiner, answers: Sequence[Answer], graded: Sequence[Answer], options: GradingOptions
 ) -> list[tuple[Grade, str]]:
-    rules, final = toolkit.rules.grading, final_grades(answers, graded)
+    rules, final = examiner.toolkit.rules.grading, final_grades(answers, graded)
     # A row that is in both tables is one member of its class. Revision 1 counts it twice, and keeps its scores.
     open_rows = [row for row in range(len(answers)) if row not in final or not rules.course]
     by_model = _graded_by_gap if rules.meaning else _graded
-    results = dict(zip(open_rows, by_model(toolkit, [answers[row] for row in open_rows], graded, options), strict=True))
+    of_open_rows = by_model(examiner, [answers[row] for row in open_rows], graded, options)
+    results = dict(zip(open_rows, of_open_rows, strict=True))
     for row, by_person in final.items():
         share, marking = by_person.share or 0, options.marking_of(answers[row])
         results[row] = Grade(share, share, share, 0, share > rules.accept_above, False, PERSON, (), True, marking), ""
@@ -120,38 +120,36 @@ def _usable(graded: Sequence[Answer], answers: Sequence[Answer], rules: GradingR
 
 
 def _graded_by_gap(
-    toolkit: Toolkit, answers: Sequence[Answer], graded: Sequence[Answer], options: GradingOptions
+    examiner: Examiner, answers: Sequence[Answer], graded: Sequence[Answer], options: GradingOptions
 ) -> list[tuple[Grade, str]]:
     """A grade for a whole cloze answer says nothing of its gaps, so it is not learnt from."""
     cloze = {row: of_answer for row, answer in enumerate(answers) if (of_answer := gaps.by_gap(answer))}
     whole = [answer for row, answer in enumerate(answers) if row not in cloze]
-    of_whole = iter(_graded(toolkit, whole, [one for one in graded if not gaps.by_gap(one)], options))
-    of_gaps = iter(_graded(toolkit, list(chain.from_iterable(cloze.values())), [], GradingOptions(alone=True)))
-    results = []
+    of_whole = iter(_graded(examiner, whole, [one for one in graded if not gaps.by_gap(one)], options))
+    of_gaps = iter(_graded(examiner, list(chain.from_iterable(cloze.values())), [], GradingOptions(alone=True)))
+    results, accept_above = [], examiner.toolkit.rules.grading.accept_above
     for row, answer in enumerate(answers):
         if row in cloze:
             grades = [next(of_gaps)[0] for _ in cloze[row]]
-            results.append(
-                (gaps.of_all_gaps(grades, options.marking_of(answer), toolkit.rules.grading.accept_above), "")
-            )
+            results.append((gaps.of_all_gaps(grades, options.marking_of(answer), accept_above), ""))
         else:
             results.append(next(of_whole))
     return results
 
 
 def _graded(
-    toolkit: Toolkit, answers: Sequence[Answer], graded: Sequence[Answer], options: GradingOptions
+    examiner: Examiner, answers: Sequence[Answer], graded: Sequence[Answer], options: GradingOptions
 ) -> list[tuple[Grade, str]]:
     if not answers:
         return []
-    everyone, trained = [*answers, *graded], toolkit.get(grader.PART)
+    everyone, trained = [*answers, *graded], examiner.toolkit.get(grader.PART)
 
     def key(row: int) -> tuple[str, float]:
         """Only the grades of ``graded`` count."""
         return everyone[row].text, -1 if row < len(answers) else everyone[row].share or 0
 
     course = digest(sorted((one.question.references, one.text, one.share) for one in graded))
-    of_course = [course] if graded and toolkit.rules.grading.course else []
+    of_course = [course] if graded and examiner.toolkit.rules.grading.course else []
     drafts = []
     context: dict[int, str] = {}
     for classes in _batches(everyone):
@@ -159,17 +157,11 @@ def _graded(
         rows = np.array([row for members in classes for row in sorted(members, key=key)])
         for members in classes:
             context |= dict.fromkeys(members, digest([*sorted(map(key, members)), *of_course])[:16])
-        features = _features(toolkit, [everyone[row] for row in rows])
+        features = examiner.features([everyone[row] for row in rows])
         of_batch = trained.drafts(features, rows >= len(answers), alone=options.alone, marking=options.marking)
         drafts += [(rows[places], draft) for places, draft in of_batch]
     grades = trained.finish(drafts, same_course=options.same_course)
     return [(grades[row], "" if grades[row].mode == ALONE else context[row]) for row in range(len(answers))]
-
-
-def _features(toolkit: Toolkit, answers: Sequence[Answer]) -> Features:
-    """Annotated texts take much memory, so only a few are held at a time."""
-    read = toolkit.get(annotation.PART).read
-    return Features.joined([answer_features(toolkit, read(batch)) for batch in few_at_a_time(answers)])
 
 
 def _batches(answers: Sequence[Answer]) -> Iterator[list[list[int]]]:

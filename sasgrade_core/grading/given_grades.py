@@ -43,7 +43,10 @@ def _named(questions: Sequence[Question]) -> str:
 
 
 def final_grades(answers: Sequence[Answer], graded: Sequence[Answer]) -> dict[int, Answer]:
-    """By row, the graded answer that is that same row: its question, its text, and its id and student if both say."""
+    """By row, the graded answer that is that same row: its question, its text, and its id and student if both say.
+
+    The same student's same words count under another id too, because a new download may number the rows anew.
+    """
     alike = defaultdict(list)
     for one in graded:
         for key in {(one.id, one.student), (one.id, None), (None, one.student), (None, None)}:
@@ -54,6 +57,8 @@ def final_grades(answers: Sequence[Answer], graded: Sequence[Answer]) -> dict[in
     for row, answer in enumerate(answers):
         answer_id = answer.id if has_ids and answer.id else None
         student = answer.student if has_students and answer.student else None
+        if student and (answer.question, wording(answer), answer_id, student) not in alike:
+            answer_id = None
         rows_of_match[answer.question, wording(answer), answer_id, student].append(row)
 
     final: dict[int, Answer] = {}

@@ -17,6 +17,7 @@ from sasgrade_core.bundles.manifest import Manifest, Probe, of_part
 from sasgrade_core.errors import InputError, choices
 from sasgrade_core.grading import revision_1
 from sasgrade_core.grading.classes import GradingOptions, grade_classes
+from sasgrade_core.grading.examiner import Examiner
 from sasgrade_core.grading.explanation import Explanation, explain
 from sasgrade_core.grading.features import few_at_a_time
 from sasgrade_core.grading.findings import compare
@@ -121,7 +122,7 @@ class Model:
     def grades(
         self, answers: Sequence[Answer], graded: Sequence[Answer] = (), options: GradingOptions = _AS_USUAL
     ) -> list[tuple[Grade, str]]:
-        return grade_classes(self.toolkit, answers, graded, options)
+        return grade_classes(Examiner(self.toolkit), answers, graded, options)
 
     def with_stored_rubrics(self, answers: Sequence[Answer]) -> Sequence[Answer]:
         trained = self.toolkit.find(grader.PART)
@@ -131,9 +132,9 @@ class Model:
         self, answers: Sequence[Answer], graded: Sequence[Answer] = (), options: GradingOptions = _AS_USUAL
     ) -> list[Result]:
         grades = self.grades(answers, graded, options)
-        return [self._result(answer, *grade) for answer, grade in zip(answers, grades, strict=True)]
+        return [self.result(answer, *grade) for answer, grade in zip(answers, grades, strict=True)]
 
-    def _result(self, answer: Answer, grade: Grade, context: str) -> Result:
+    def result(self, answer: Answer, grade: Grade, context: str) -> Result:
         def in_points(share: float) -> float:
             return round(float(share * answer.max_grade), 4)
 

@@ -1,0 +1,94 @@
+"""Keeps the model's grades up with a person's, in a thread of its own."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from threading import Lock
+
+from sasgrade_core.answers.answer import Answer, classes_of
+from sasgrade_core.grading.classes import GradingOptions, grade_classes
+from sasgrade_core.grading.examiner import Examiner
+from sasgrade_core.grading.grade import PERSON, Grade
+from sasgrade_core.reviewing.given import Given
+from sasgrade_core.reviewing.ledger import Ledger
+
+_STEPS = 20
+"""New questions are taken up in about so many steps, so that the review can begin before all are scored."""
+_KEPT_SCORINGS = 8
+
+
+@dataclass(frozen=True)
+class Scoring:
+    number: int
+    given: Mapping[int, Given]
+    """The person's grades that it drew on."""
+    results: Mapping[int, tuple[Grade, str]]
+    """By row, as ``grade_classes`` gives them, for the questions that have been taken up."""
+    proposals: Mapping[int, Grade]
+    """The model's own last word on each. It is still there when a person's grade is undone."""
+
+
+class Rescorer:
+    def __init__(
+        self,
+        examiner: Examiner,
+        answers: Sequence[Answer],
+        further_graded: Sequence[Answer],
+        ledger: Ledger,
+        options: GradingOptions,
+    ) -> None:
+        self._examiner, self._answers, self._further_graded = examiner, answers, further_graded
+        self._ledger, self._options = ledger, options
+        self._classes_to_come = deque(classes_of(answers).values())
+        self._rows: list[int] = []
+        self._scorings = deque([Scoring(0, {}, {}, {})], _KEPT_SCORINGS)
+        self._lock = Lock()
+        self.failure = ""
+
+    @property
+    def latest(self) -> Scoring:
+        return self._scorings[-1]
+
+    def numbered(self, number: int) -> Scoring:
+        """The one that a page showed or, if that is long gone, the latest."""
+        return next((scoring for scoring in self._scorings.copy() if scoring.number == number), self.latest)
+
+    @property
+    def has_scored_all(self) -> bool:
+        return len(self.latest.results) == len(self._answers)
+
+    @property
+    def is_current(self) -> bool:
+        return self.has_scored_all and self.latest.given is self._ledger.given
+
+    def step(self) -> None:
+        """Takes up some more questions, and scores all that are taken up with the grades of this moment."""
+        with self._lock:
+            if self.is_current:
+                return
+            wanted = len(self._rows) + len(self._answers) / _STEPS if self._rows else 1
+            while self._classes_to_come and len(self._rows) < wanted:
+                self._rows += self._classes_to_come.popleft()
+            given, rows = self._ledger.given, sorted(self._rows)
+            graded = [*self._further_graded, *(given[row].on(self._answers[row]) for row in rows if row in given)]
+            of_rows = grade_classes(self._examiner, [self._answers[row] for row in rows], graded, self._options)
+            results = dict(zip(rows, of_rows, strict=True))
+            proposals = {row: grade for row, (grade, _) in results.items() if grade.mode != PERSON}
+            last = self.latest
+            self._scorings.append(Scoring(last.number + 1, given, results, {**last.proposals, **proposals}))
+
+    def catch_up(self) -> Scoring:
+        while not self.is_current:
+            self.step()
+        return self.latest
+
+    def follow(self) -> None:
+        """Never returns. A failure must not end the review, whose grades are saved all the same."""
+        while True:
+            try:
+                self.catch_up()
+                self.failure = ""
+            except Exception as error:  # noqa: BLE001
+                self.failure = f"Scoring failed: {error}"
+            self._ledger.has_changed.wait()
+            self._ledger.has_changed.clear()
