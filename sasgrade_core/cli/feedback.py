@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sasgrade_core.answers.columns import Columns
-from sasgrade_core.cli.options import ColumnNames
+from sasgrade_core.cli.options import ColumnNames, Verdicts
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError, some_of, warn
@@ -18,13 +18,14 @@ def feedback(
     scored: Annotated[str, Argument(help="What score --out wrote, with a column student.")],
     out: Annotated[str, Option(metavar="FOLDER", help="Where the pages go.")],
     reference: Annotated[bool, Option("--reference", help="Also show the reference answers.")] = False,
+    verdicts: Verdicts = False,
     column: ColumnNames = None,
 ) -> None:
     """Write a page for each student, with their answers, points and feedback."""
     folder = Location.of(out)
     if folder.is_file():
         raise InputError(f"--out {out} is a file. Name a folder.")
-    students = read_students(Location.of(scored), Columns.parse(column))
+    students = read_students(Location.of(scored), Columns.parse(column), by_verdict=verdicts)
     pages = {folder / file_name(student): student for student in students}
     for file in pages:
         check_outputs({"--out": file.url}, [scored])

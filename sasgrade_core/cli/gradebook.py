@@ -8,7 +8,7 @@ from typer import Argument, Option
 from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.output import as_csv
 from sasgrade_core.answers.sheets import parse_number
-from sasgrade_core.cli.options import ColumnNames
+from sasgrade_core.cli.options import ColumnNames, Verdicts
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError, some_of
@@ -40,6 +40,7 @@ def gradebook(
     drawn: Annotated[
         bool, Option("--drawn", help="Questions were drawn at random, so students need only equally many answers.")
     ] = False,
+    verdicts: Verdicts = False,
     column: ColumnNames = None,
 ) -> None:
     """Add up each student's points, for upload to a learning platform's gradebook."""
@@ -47,7 +48,8 @@ def gradebook(
     if Location.of(out).suffix != ".csv":
         raise InputError("A gradebook's upload is CSV. End the name of --out in .csv.")
     rounding, title = _step(step), (title or "").strip() or None
-    totals = add_up(read_students(Location.of(scored), Columns.parse(column)), missing, rounding, are_drawn=drawn)
+    students = read_students(Location.of(scored), Columns.parse(column), by_verdict=verdicts)
+    totals = add_up(students, missing, rounding, are_drawn=drawn)
     if sheet:
         rows = filled_rows(totals, platform, title, Location.of(sheet))
     else:
@@ -73,5 +75,7 @@ def _report_answers(totals: Totals) -> None:
     waiting = [student for student, answer in answers if answer.awaits_review]
     detail = f" Their points count as they stand, for: {some_of(waiting)}" if waiting else ""
     say(f"{len(waiting):,} of {len(answers):,} answers still wait for review.{detail}")
+    if chances := sum(answer.is_a_chance for _, answer in answers):
+        say(f"{chances:,} right-or-wrong answers count with part of their points. For all or nothing, give --verdicts.")
     if blank := [student for student, answer in answers if not answer.text and answer.points == 0]:
         say(f"{len(blank):,} blank answers count as 0, for: {some_of(blank)}")

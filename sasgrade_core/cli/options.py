@@ -40,6 +40,9 @@ MarkingName = Annotated[
 SameCourse = Annotated[
     bool, Option("--same-course", help="New questions belong to the course that the grader was trained on.")
 ]
+Verdicts = Annotated[
+    bool, Option("--verdicts", help="Give answers that are marked right or wrong either full marks or none.")
+]
 ReviewShare = Annotated[
     float | None,
     Option("--review-share", metavar="SHARE", help="Mark just this share for review, as in 0.2, the most doubtful."),

@@ -12,7 +12,7 @@ from sasgrade_core.cli.options import ColumnNames, OutFile
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.rows import RowFormat, format_for, write_rows
 from sasgrade_core.cli.terminal import say
-from sasgrade_core.errors import InputError
+from sasgrade_core.errors import InputError, warn
 from sasgrade_core.storage import Location
 
 
@@ -38,6 +38,8 @@ def import_(
         raise InputError(f"{export} holds no finished attempt. Download it again when the quiz has closed.")
     rows = answer_rows(chosen, Location.of(questions) if questions else None, columns)
     columns.check_all_seen()
+    if unknown := sum(not (one.student or one.name) for one in chosen):
+        warn(f"{unknown:,} attempts do not say whose they are. If a column does, rename it to Email address.")
     unfinished = sum(not one.is_finished for one in attempts)
     others = len(attempts) - len(chosen) - unfinished
     say(f"Attempts: {len(chosen):,} counted, {unfinished:,} unfinished, {others:,} not their student's {attempt}.")

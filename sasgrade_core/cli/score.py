@@ -7,7 +7,6 @@ from typer import Option
 
 from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.language_check import warn_of_other_languages
-from sasgrade_core.answers.output import scored_row
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.cli.options import (
@@ -34,6 +33,7 @@ from sasgrade_core.grading.scorer import Scorer
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.reports.missed_points import missed_points
 from sasgrade_core.reports.scores import scores_page
+from sasgrade_core.reviewing.scores import comments_in, scored_rows
 from sasgrade_core.storage import Location
 
 
@@ -47,7 +47,7 @@ def score(
     ] = None,
     rubric: RubricFile = None,
     summary: Annotated[
-        str | None, Option(metavar="FILE", help="Also write how often each key point was missed, as CSV or JSON Lines.")
+        str | None, Option(metavar="FILE", help="Also write how often each key point was missed, as a table.")
     ] = None,
     alone: Alone = False,
     marking: MarkingName = "auto",
@@ -97,8 +97,7 @@ def score(
     if form is RowFormat.table:
         print_scores(read, results)
     else:
-        rows = [scored_row(answer, result.columns()) for answer, result in zip(read, results, strict=True)]
-        write_rows(rows, form, out)
+        write_rows(scored_rows(read, results, comments_in(known, read)), form, out)
     missed = missed_points(read, results)
     if summary and not missed:
         say(f"No question has a rubric, so {summary} is not written.")

@@ -2,8 +2,6 @@
 
 import logging
 import os
-import socket
-import sys
 import warnings
 from ipaddress import ip_address
 from threading import Event, Thread
@@ -11,13 +9,12 @@ from typing import Annotated
 
 from typer import Option
 
+from sasgrade_core.cli.listening import listen
 from sasgrade_core.cli.options import RegistryUrl
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError, InputWarning
 
 _MAX_CONNECTIONS = 256
-_THREAD_TURN_SECONDS = 0.0001
-"""NumPy gives up Python's lock thousands of times in a request, which then waits this long for any other each time."""
 
 
 def serve(
@@ -41,12 +38,7 @@ def serve(
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     catalogue = Catalogue(model, registry)
     warnings.simplefilter("ignore", InputWarning)  # They would quote requests in the log.
-    sys.setswitchinterval(_THREAD_TURN_SECONDS)
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        raise InputError(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port.") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listener = listen(host, port)
     for watcher in catalogue.watchers.values():
         Thread(target=watcher.follow, args=(poll, Event()), daemon=True).start()
     labels = ", ".join(served.manifest.label for served in catalogue.models)

@@ -127,7 +127,7 @@ def test_scores_that_give_no_sure_total_are_refused(gradebook, tmp_path, rows, f
     [
         (
             "canvas",
-            "Student,ID,SIS Login ID,Section,Old (1),Week 3 (2),Final Score\n,,,,,Manual Posting,\n"
+            "student,ID,SIS Login ID,Section,Old (1),Week 3 (2),Final Score\n,,,,,Manual Posting,\n"
             f'  Points Possible,,,,1,10,(read only)\n"A, Ann",7,{ANN.upper()},S,1,,9\n"C, Cy",8,cy,S,1,3,9\n',
             f'Student,ID,SIS Login ID,Section,Week 3 (2)\nPoints Possible,,,,10\n"A, Ann",7,{ANN.upper()},S,1.25\n',
             "keep the grade that they have: Cy C",
@@ -235,3 +235,11 @@ def test_json_lines_keep_several_references(scored, tmp_path):
     sasgrade("feedback", file, "--out", tmp_path, "--reference").ok()
     shown = [one.text for one in page(tmp_path, ANN).select('[dir="auto"]')]
     assert shown[-2:] == json.loads(file.read_text())["reference"]
+
+
+def test_a_chance_of_being_right_counts_as_all_or_nothing_on_request(gradebook):
+    marked = {"marking": "right-or-wrong", "max_grade": "1"}
+    rows = [row(ANN, "1", 0.7, **marked), row(ANN, "2", 0.5, mode="person", **marked)]
+    rows += [row(BOB, "1", 0.5, **marked), row(BOB, "2", 0.4, max_grade="1")]
+    assert "2 right-or-wrong answers count with part" in gradebook(rows, "moodle").err
+    assert totals(gradebook(rows, "moodle", "--verdicts")) == {ANN: "1.5", BOB: "0.4"}

@@ -9,7 +9,20 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from sasgrade_core.cli import align, evaluate, models, quiz_import, retention, rubric, score, serve
+from sasgrade_core.cli import (
+    align,
+    appeal,
+    evaluate,
+    feedback,
+    gradebook,
+    models,
+    quiz_import,
+    retention,
+    review,
+    rubric,
+    score,
+    serve,
+)
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError, InputWarning, SasgradeError
 from sasgrade_core.grading.part_kind import Extra
@@ -30,7 +43,8 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Start": (starter_files.init, starter_files.dags, quiz_import.import_, rubric.rubric),
     "Build": (build.build, courses.follow, build.stage, build.clean, wikipedia.extract, wikipedia.subset),
-    "Score": (score.score, evaluate.evaluate, align.align, evaluate.labels, serve.serve),
+    "Score": (score.score, review.review, evaluate.evaluate, align.align, evaluate.labels, serve.serve),
+    "Hand back": (gradebook.gradebook, feedback.feedback, appeal.appeal),
     "Models": (models.versions, models.show, models.diff, models.pull, models.verify, export.export),
     "Registry": (courses.status, promotion.promote, promotion.rollback, retention.hold, retention.gc),
 }

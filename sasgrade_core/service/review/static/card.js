@@ -1,0 +1,192 @@
+// The group of answers that is being graded, beside its question.
+
+import { byId, counted, element, fill, number, usersText } from "./elements.js";
+import { post } from "./server.js";
+
+const GRADE = /^(\d+[.,]?\d*|[.,]\d+)$/;
+let shown = null;
+
+export function membersOf(card) {
+  return card.wordings.flatMap((wording) => wording.members);
+}
+
+export function showCard(card, question, isAudit) {
+  shown = card && { card, question, areMarksTouched: false };
+  byId("card").hidden = byId("asked").hidden = !card;
+  if (!card) return;
+  showQuestion(question);
+  showAnswers(card, isAudit);
+  showProposal(card, isAudit);
+  fill("criteria", ...question.criteria.map((criterion, place) => criterionField(criterion, place, card)));
+  showGrade(card, question);
+  byId("comment").value = card.saved?.comment ?? "";
+  byId("remove").hidden = !card.saved;
+  byId("skip").hidden = byId("back").hidden = isAudit;
+}
+
+/** Changes only the names, so that what has been typed and ticked stays. */
+export function showNames(card) {
+  for (const member of membersOf(card)) {
+    byId(`who-${member.row}`)?.replaceChildren(member.who);
+  }
+}
+
+/** On a touch screen, a focused field would cover the answer with the keyboard. */
+export function focusCard() {
+  if (!shown || matchMedia("(pointer: coarse)").matches) return;
+  const marks = marksAt(0);
+  const target = marks.find((mark) => mark.checked) ?? marks[0] ?? byId("grade");
+  target.focus({ preventScroll: true });
+  if (!marks.length) target.select();
+}
+
+export function nextMark(place) {
+  const marks = marksAt(place);
+  const next = marks[(marks.findIndex((mark) => mark.checked) + 1) % marks.length];
+  next?.focus();
+  next?.click();
+}
+
+/** The ticked rows, each with the time of the grade that the page shows for it. */
+export function seenRows() {
+  const ticked = membersOf(shown.card).filter((member) => byId(`member-${member.row}`)?.checked ?? true);
+  return Object.fromEntries(ticked.map((member) => [member.row, member.graded_at]));
+}
+
+/** Marks that the model proposed are the person's only if they give the grade, or one was changed. */
+export function judgement() {
+  const typed = byId("grade").value.trim();
+  if (typed && !GRADE.test(typed)) {
+    throw new Error(`Type a grade from 0 to ${number(shown.card.max_grade)}.`);
+  }
+  const areMarksOwn = !typed || shown.areMarksTouched || shown.card.saved;
+  return {
+    grade: typed ? Number(typed.replace(",", ".")) : null,
+    marks: areMarksOwn ? chosenMarks() : {},
+    comment: byId("comment").value,
+  };
+}
+
+function showQuestion(question) {
+  const levels = question.levels.map((level) => usersText(level.label));
+  const passage = element("details", {}, element("summary", {}, "Reading passage"), usersText(question.passage));
+  fill(
+    "asked",
+    element("h2", { className: "text", dir: "auto" }, [question.id, question.prompt].filter(Boolean).join(" · ") || "Question"),
+    question.passage && passage,
+    question.references.length > 0 && element("h3", {}, "Full marks for"),
+    ...question.references.map(usersText),
+    levels.length > 0 && element("h3", {}, "Levels"),
+    ...levels,
+  );
+}
+
+function showAnswers(card, isAudit) {
+  const count = membersOf(card).length;
+  const tag = (text, kind = "") => element("span", { className: `tag ${kind}` }, text);
+  const heading = element(
+    "h2",
+    {},
+    count > 1 ? `${counted(count, "answer")} that say the same` : "Answer",
+    isAudit && tag("Drawn at random"),
+    card.saved && tag("Graded by you", "good"),
+    card.needs_review && tag(card.is_left_out ? "Taken out of its group" : "Needs review", "warn"),
+  );
+  fill("answers", heading, ...card.wordings.map((wording) => wordingBox(wording, count > 1)));
+}
+
+function wordingBox(wording, isInGroup) {
+  const members = wording.members.map((member) => {
+    const who = element("bdi", { id: `who-${member.row}`, className: "note" }, member.who);
+    const box = element("input", { type: "checkbox", id: `member-${member.row}`, checked: true });
+    return isInGroup ? element("label", { className: "tick" }, box, who) : who;
+  });
+  return element(
+    "div",
+    { className: "wording" },
+    wording.text ? usersText(wording.text) : element("p", { className: "text note" }, "(Left empty)"),
+    wording.attachments && element("small", {}, "Files, on your platform: ", element("bdi", {}, wording.attachments)),
+    element("div", { className: "choices" }, ...members),
+  );
+}
+
+function showProposal({ proposal, saved }, isAudit) {
+  const line = (...parts) => element("p", { className: "note" }, ...parts);
+  if (!proposal) {
+    const hasEarlier = saved && saved.model_points !== null;
+    const earlier = hasEarlier && line(`The model had said ${number(saved.model_points)}.`);
+    fill("proposal", isAudit ? line("The model's grade is hidden, so that it cannot sway you.") : earlier);
+    return;
+  }
+  const range = `It may be ${number(proposal.low)} to ${number(proposal.high)}`;
+  const doubt = proposal.is_calibrated ? `${range}.` : `${range}; the model has not learnt your level yet.`;
+  const flags = proposal.flags.map(([flag, meaning]) =>
+    element("p", { className: "flag" }, element("b", {}, `Flag: ${flag}. `), meaning),
+  );
+  const says = element("b", {}, `The model says ${number(proposal.points)}. `);
+  fill("proposal", line(says, proposal.low < proposal.high && doubt), ...flags);
+}
+
+function criterionField(criterion, place, card) {
+  const marked = (card.saved ?? card.proposal)?.marks[place];
+  const choices = criterion.choices.map((choice) => {
+    const mark = element("input", { type: "radio", name: `mark-${place}`, checked: choice.value === marked });
+    mark.addEventListener("change", onMarkChanged);
+    return element("label", { className: "tick" }, mark, element("bdi", {}, choice.label));
+  });
+  const evidence = card.proposal?.evidence[place];
+  return element(
+    "fieldset",
+    {},
+    element("legend", {}, place < 9 && element("kbd", {}, `${place + 1}`), " ", element("bdi", {}, criterion.text)),
+    evidence && element("small", {}, "“", element("bdi", {}, evidence), "”"),
+    element("div", { className: "choices" }, ...choices),
+  );
+}
+
+function showGrade(card, question) {
+  const hasRubric = question.criteria.length > 0;
+  const grade = card.saved ? card.saved.grade : card.proposal?.points;
+  const isSum = hasRubric && (card.saved?.is_sum_of_marks ?? true);
+  byId("grade").value = isSum ? "" : (grade ?? "");
+  byId("grade").placeholder = "";
+  byId("grade-label").textContent = hasRubric ? "Total" : "Grade";
+  byId("scale").textContent = `of ${number(card.max_grade)}${hasRubric ? ". Type one to overrule the sum." : ""}`;
+  const usual = question.levels.length ? question.levels.map((level) => level.value).reverse() : card.usual_grades;
+  fill("usual", ...(hasRubric ? [] : usual.map(gradeButton)));
+  if (hasRubric) showSum();
+}
+
+function gradeButton(grade) {
+  function save() {
+    byId("grade").value = grade;
+    byId("card").requestSubmit();
+  }
+  return element("button", { type: "button", onclick: save }, number(grade));
+}
+
+function onMarkChanged() {
+  shown.areMarksTouched = true;
+  byId("grade").value = "";
+  showSum();
+}
+
+/** The server adds up, as it knows the rubric's groups and scale. It refuses while a point has no mark. */
+async function showSum() {
+  const asked = (shown.askedSum = { row: membersOf(shown.card)[0].row, marks: chosenMarks() });
+  const isComplete = Object.keys(asked.marks).length === shown.question.criteria.length;
+  const sum = isComplete ? await post("sum", asked).catch(() => null) : null;
+  if (shown?.askedSum === asked) byId("grade").placeholder = sum === null ? "" : number(sum);
+}
+
+function marksAt(place) {
+  return [...document.getElementsByName(`mark-${place}`)];
+}
+
+function chosenMarks() {
+  const chosen = shown.question.criteria.map((criterion, place) => [
+    criterion.name,
+    criterion.choices[marksAt(place).findIndex((mark) => mark.checked)]?.value,
+  ]);
+  return Object.fromEntries(chosen.filter(([, value]) => value !== undefined));
+}
