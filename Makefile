@@ -6,7 +6,7 @@ DEV := pipeline,airflow,encoder,serve,dev
 ready:  ## Build a model that is fit to grade with, from pretrained parts alone, and score sample answers
 	@echo "This downloads two models from Hugging Face (460 MB), and Python packages that take 1.5 GB in .venv."
 	@echo "One of them is PyTorch, which converts a model once. Where pip takes its CUDA build, that adds about 3 GB."
-	@infra/setup.sh torch
+	@infra/setup.sh torch,serve
 	$(BIN)/sasgrade build --profile ready
 	$(BIN)/sasgrade score $(SAMPLES)/answers.csv --model ready
 
@@ -21,7 +21,7 @@ test:  ## Run the tests that need no outside server
 	@infra/setup.sh $(DEV)
 	$(BIN)/pytest -m "not stack"
 
-test-stack:  ## Install MinIO, MLflow, spaCy and PyTorch, and run the tests that use them, a scheduler or a cluster
+test-stack:  ## Install Chromium, MinIO, MLflow, spaCy and PyTorch, and run the tests that use them, a scheduler or a cluster
 	@infra/setup.sh $(DEV),spacy,stack,torch
 	@infra/conda-package.sh minio-server spacy-model-de_core_news_sm docker-compose
 	$(BIN)/pytest -m stack

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: infra/setup.sh EXTRAS
-# Makes sure of .venv, the pinned packages of these comma-separated extras, and Java if they include pipeline.
+# Makes sure of .venv and the pinned packages of these comma-separated extras, with Java for pipeline and Chromium for stack.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -10,6 +10,10 @@ has_java() {
   [ "${version:-0}" -ge 17 ]
 }
 
+has_browser() {
+  [ -n "${SASGRADE_BROWSER:-}" ] || command -v chromium >/dev/null || command -v chromium-browser >/dev/null
+}
+
 # Runs a package manager's command as root, or prints it and stops.
 as_root() {
   if [ "$(id -u)" = 0 ]; then
@@ -17,7 +21,7 @@ as_root() {
   elif sudo -n true 2>/dev/null; then
     sudo sh -c "$1"
   else
-    printf "Spark needs Java 17 or later. Run this, then try again:\n\n  sudo sh -c '%s'\n\n" "$1" >&2
+    printf "A program is missing. Run this, then try again:\n\n  sudo sh -c '%s'\n\n" "$1" >&2
     exit 1
   fi
 }
@@ -36,8 +40,23 @@ install_java() {
   }
 }
 
+install_browser() {
+  if command -v apt-get >/dev/null; then
+    as_root "apt-get update && apt-get install -y chromium"
+  elif command -v dnf >/dev/null; then
+    as_root "dnf install -y chromium"
+  fi
+  has_browser || {
+    echo "The tests of the pages need Chromium or Chrome. Put chromium on PATH, or name one in SASGRADE_BROWSER." >&2
+    exit 1
+  }
+}
+
 case ",$1," in
   *,pipeline,*) has_java || install_java ;;
+esac
+case ",$1," in
+  *,stack,*) has_browser || install_browser ;;
 esac
 
 if [ ! -x .venv/bin/python ]; then

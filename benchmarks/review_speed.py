@@ -1,0 +1,112 @@
+"""How long a person waits in a real browser. Writes tables of ``docs/review.md`` and ``docs/reports.md``."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Page, sync_playwright
+
+from data import answers
+from sasgrade_core.answers.output import as_csv
+from sasgrade_core.reviewing.grade_rows import answer_cells
+from tables import write_table
+from timing import run
+
+REVIEWED, REPORTED, PRESSES = 2000, 5000, 60
+READING_SECONDS = 0.3
+TIME_EACH_KEY = """() => {
+  const desk = document.getElementById("desk");
+  let pressed;
+  window.waits = [];
+  addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
+  new MutationObserver(() => {
+    if (desk.ariaBusy === "false") requestAnimationFrame(() => waits.push(performance.now() - pressed));
+  }).observe(desk, { attributeFilter: ["aria-busy"] });
+}"""
+PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+
+
+def waits_after(page: Page, keys: Callable[[int], list[str]]) -> list[float]:
+    """In milliseconds, from the last key to the frame that shows the next answer."""
+    waits = []
+    for number in range(PRESSES):
+        page.wait_for_timeout(1000 * READING_SECONDS)
+        page.evaluate("() => { waits.length = 0; }")
+        for key in keys(number):
+            page.keyboard.press(key)
+        while not (shown := page.evaluate("() => waits")):
+            page.wait_for_timeout(50)
+        waits.append(shown[0])
+    return waits
+
+
+def time_review(page: Page, folder: Path) -> None:
+    table = folder / "answers.csv"
+    table.write_text(as_csv([answer_cells(answer) for answer in answers("mohler-2011")[:REVIEWED]]))
+    command = [Path(sys.executable).with_name("sasgrade"), "review", table, "--model", "ready"]
+    with subprocess.Popen([*command, "--graded", folder / "grades.csv"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            page.goto(server.stdout.readline())
+            page.locator("#card").wait_for()
+            page.evaluate(TIME_EACH_KEY)
+            waits = {"A grade, while the model still reads": waits_after(page, grading_keys)}
+            page.locator("#counts", has_not_text="Not scored").wait_for(timeout=0)
+            waits["A grade, once it has read all"] = waits_after(page, grading_keys)
+            waits["A skip"] = waits_after(page, lambda _: ["j"])
+        finally:
+            server.terminate()
+    peer = median(waits["A skip"])
+    rows = [
+        [
+            name,
+            *(f"{wait:.0f} ms" for wait in (median(all_), quantiles(all_, n=20)[-1], max(all_))),
+            median(all_) / peer,
+        ]
+        for name, all_ in waits.items()
+    ]
+    write_table("review.md", "speed", ("After", "Median", "95 in 100", "Longest", "Times a skip"), rows)
+
+
+def grading_keys(number: int) -> list[str]:
+    return [str(2 + number % 4), "Enter"]
+
+
+def seconds_until_painted(page: Page, action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    page.evaluate(PAINTED)
+    return time.perf_counter() - started
+
+
+def time_report(page: Page, folder: Path) -> None:
+    """The peer is the same page, laid out whole."""
+    table, report = folder / "many.csv", folder / "scores.html"
+    many = [*answers("mohler-2011"), *answers("semeval-2013/training/2way/beetle")][:REPORTED]
+    table.write_text(as_csv([answer_cells(answer) for answer in many]))
+    run("sasgrade", "score", table, "--model", "demo", "--out", folder / "scores.csv", "--report", report)
+    whole = folder / "whole.html"
+    whole.write_text(report.read_text().replace("content-visibility", "--unused"))
+    rows = []
+    for name, file in {"As written": report, "With every answer laid out at once": whole}.items():
+        opening = seconds_until_painted(page, lambda file=file: page.goto(file.as_uri()))
+        filtering = seconds_until_painted(page, page.locator("label", has_text="Needs review").first.click)
+        rows.append([name, f"{opening:.1f} s", f"{filtering:.1f} s"])
+    write_table("reports.md", "speed", (f"{REPORTED:,} answers", "Opening", "A filter"), rows)
+
+
+def main() -> None:
+    with sync_playwright() as playwright, TemporaryDirectory() as folder:
+        program = os.environ.get("SASGRADE_BROWSER") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        time_report(browser.new_page(), Path(folder))
+        time_review(browser.new_page(), Path(folder))
+
+
+if __name__ == "__main__":
+    main()
