@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 
 from data import answers
 from sasgrade_core.answers.output import as_csv
@@ -36,13 +36,14 @@ def waits_after(page: Page, keys: Callable[[int], list[str]]) -> list[float]:
     """In milliseconds, from the last key to the frame that shows the next answer."""
     waits = []
     for number in range(PRESSES):
+        page.locator("#card").wait_for(timeout=120_000)  # This teacher is quicker than the model reads.
         page.wait_for_timeout(1000 * READING_SECONDS)
         page.evaluate("() => { waits.length = 0; }")
         for key in keys(number):
             page.keyboard.press(key)
-        while not (shown := page.evaluate("() => waits")):
-            page.wait_for_timeout(50)
-        waits.append(shown[0])
+        page.wait_for_timeout(1000 * READING_SECONDS)
+        expect(page.locator("#desk")).to_have_attribute("aria-busy", "false")
+        waits.append(page.evaluate("() => waits[0]"))
     return waits
 
 
@@ -56,7 +57,9 @@ def time_review(page: Page, folder: Path) -> None:
             page.locator("#card").wait_for()
             page.evaluate(TIME_EACH_KEY)
             waits = {"A grade, while the model still reads": waits_after(page, grading_keys)}
-            page.locator("#counts", has_not_text="Not scored").wait_for(timeout=0)
+            print("Waiting until the model has read all", flush=True)
+            page.locator("#counts", has_not_text="Not scored").wait_for(timeout=900_000)
+            print("It has", flush=True)
             waits["A grade, once it has read all"] = waits_after(page, grading_keys)
             waits["A skip"] = waits_after(page, lambda _: ["j"])
         finally:
@@ -104,8 +107,8 @@ def main() -> None:
     with sync_playwright() as playwright, TemporaryDirectory() as folder:
         program = os.environ.get("SASGRADE_BROWSER") or shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
-        time_report(browser.new_page(), Path(folder))
-        time_review(browser.new_page(), Path(folder))
+        for name in sys.argv[1:] or ("report", "review"):
+            {"report": time_report, "review": time_review}[name](browser.new_page(), Path(folder))
 
 
 if __name__ == "__main__":
