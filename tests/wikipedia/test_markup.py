@@ -14,19 +14,23 @@ from sasgrade_jobs.wikipedia.site import Site
 from sasgrade_jobs.wikipedia.splits import whole
 from support import ROOT
 
-CASES = [json.loads(line) for line in (ROOT / "tests/data/wikitext.jsonl").read_text().splitlines()]
+CASES = [
+    json.loads(line)
+    for file in sorted(ROOT.glob("tests/data/wikitext*.jsonl"))
+    for line in file.read_text().splitlines()
+]
 STRAY = re.compile(
     r"\{\{|\}\}|\[\[|\]\]|\{\||\|\}|<ref|</\w+>|'''|&[a-z#0-9]+;|\bthumb\||style=|colspan|^==|<!--", re.M
 )
 
 
-def text(wikitext, site=None):
-    return " ".join(render(wikitext, site or Site()).text.split())
+def text(wikitext, site=None, title=""):
+    return " ".join(render(wikitext, site or Site(), title).text.split())
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
 def test_reported_cases(case):
-    rendered = text(case["wikitext"])
+    rendered = text(case["wikitext"], Site(case.get("language", "en")), case.get("title", ""))
     assert [wanted for wanted in case["must_contain"] if wanted not in rendered] == []
     assert [unwanted for unwanted in case["must_not_contain"] if unwanted in rendered] == []
 
@@ -53,7 +57,7 @@ def test_reported_cases(case):
         ("a <b and c> d, AT&T, &copy 1", "a <b and c> d, AT&T, &copy 1"),
         ("<code>a[b[i]]</code> __FILE__\nx]] y z<br/ >w<br clear>v[[De:Haus]]", "a[b[i]] __FILE__ x y z w v"),
         ('<ref name="a>b"/>The {{ordinal|3}}{{clear}}<abbr title="a>b">day</abbr><ref>x</ref>', "The 3rd day"),
-        ("{{{1|plain}}} {{#if:x|y}}{{DEFAULTSORT:Z}}", "plain"),
+        ("{{{1|plain}}} {{#if:x|y}}{{DEFAULTSORT:Z}}", "plain y"),
     ],
 )
 def test_text_as_a_reader_sees_it(wikitext, expected):

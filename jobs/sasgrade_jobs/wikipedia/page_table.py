@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from sasgrade_core.text.language import language_or_english
+from sasgrade_core.text.any_language import language_or_english
 from sasgrade_jobs.wikipedia.markup.render import render
 from sasgrade_jobs.wikipedia.pages import Page, read_pages
 from sasgrade_jobs.wikipedia.site import ARTICLE, CATEGORY, Site
@@ -51,7 +51,7 @@ def _content(page: Page, site: Site) -> dict[str, Any]:
         return {"kind": "too large"}
     if page.namespace == ARTICLE and page.redirect is not None:
         return {"kind": "redirect", "redirect": site.titles([page.redirect])[0]}
-    rendered = render(page.text, site)
+    rendered = render(page.text, site, page.title)
     if page.namespace == CATEGORY:
         return {"kind": "category", "categories": rendered.categories}
     return {
@@ -66,4 +66,5 @@ def _content(page: Page, site: Site) -> dict[str, Any]:
 
 
 def _has_disambiguation_title(page: Page, site: Site) -> bool:
-    return page.title.endswith(f"({language_or_english(site.language).wikipedia.disambiguation})")
+    word = language_or_english(site.language).wikipedia.disambiguation
+    return bool(word) and page.title.endswith(f"({word})")

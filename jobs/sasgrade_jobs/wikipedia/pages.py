@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
 from xml.parsers import expat
 
 from sasgrade_core.errors import InputError
@@ -13,6 +15,7 @@ from sasgrade_jobs.wikipedia.splits import Split
 
 # MediaWiki saves no page above 2 MB.
 MAX_PAGE_CHARACTERS = 4_000_000
+_DATE = re.compile(r"(?<!\d)20\d\d(-?)\d\d\1\d\d(?!\d)")
 _MAX_DEPTH = 32
 _MAX_ID = 2**31 - 1
 _REDIRECT = re.compile(r"\s*#(?:redirect|weiterleitung|redirection)\s*:?\s*\[\[([^\]|\n]+)", re.IGNORECASE)
@@ -36,8 +39,13 @@ class Page:
 
 
 def read_site(whole: Split) -> Site:
+    """Its day is the one in the file's name or, failing that, of an edit at its start."""
     reader = _Reader(whole, Site())
     next(reader.pages(), None)
+    for dated in (whole.file.name, reader.last_edit):
+        if found := _DATE.search(dated):
+            with suppress(ValueError):
+                return replace(reader.site, today=date.fromisoformat(found[0]))
     return reader.site
 
 
@@ -58,7 +66,7 @@ class _Reader:
         self._namespaces: dict[str, int] = {}
         self._pieces: list[str] = []
         self._length = 0
-        self._last_title = ""
+        self._last_title = self.last_edit = ""
         self._ready: list[Page] = []
         self._parser = parser = expat.ParserCreate()
         parser.buffer_text, parser.buffer_size = True, 1 << 18
@@ -117,6 +125,7 @@ class _Reader:
             self._newest = revision if revision[0] >= self._newest[0] else self._newest
         elif name == "page":
             self._ready.append(self._page())
+            self.last_edit = max(self.last_edit, self._newest[0])
             self._last_title, self._values = self._ready[-1].title, {}
         elif name == "siteinfo":
             self.site = Site.of(values.get("language") or "en", self._namespaces, values.get("case") or "")

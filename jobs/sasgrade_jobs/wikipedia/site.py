@@ -6,6 +6,7 @@ import html
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 
 ARTICLE, FILE, TEMPLATE, CATEGORY, MEDIA = 0, 6, 10, 14, -2
 
@@ -22,6 +23,8 @@ class Site:
     namespaces: Mapping[str, int] = field(default_factory=lambda: dict(_CANONICAL))
     """By lower-case name."""
     capitalizes: bool = True
+    today: date = field(default_factory=date.today)
+    """The day of the dump, on which ages are counted."""
 
     @classmethod
     def of(cls, language: str, names: Mapping[str, int], case: str) -> Site:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
 
-from sasgrade_jobs.wikipedia.markup import layout, tags
+from sasgrade_jobs.wikipedia.markup import holes, layout, tags
 from sasgrade_jobs.wikipedia.markup.links import Links
 from sasgrade_jobs.wikipedia.markup.templates import Templates
 from sasgrade_jobs.wikipedia.site import Site
@@ -21,15 +21,18 @@ class Rendered:
     unhandled_templates: list[str]
 
 
-def render(wikitext: str, site: Site) -> Rendered:
-    templates, links = Templates(site), Links(site)
+def render(wikitext: str, site: Site, title: str = "") -> Rendered:
+    templates, links = Templates(site, title), Links(site)
     # Emphasis goes before templates and links, whose output could join two runs of quotes into one.
     text = layout.strip_emphasis(tags.strip_extensions(f"\n{wikitext}"))
     text = links.render(templates.expand(text))
     text = layout.strip_line_markup(layout.strip_tables(text))
+    if templates.has_left_holes:
+        for names in (links.targets, links.anchors, links.categories):
+            names[:] = map(holes.without_holes, names)
     titles = site.titles(links.targets)
     return Rendered(
-        text=layout.finish(tags.strip_html(text)),
+        text=layout.finish(holes.mend(tags.strip_html(text), templates.table.empty_words)),
         links=list(filter(None, titles)),
         anchors=_plain(compress(links.anchors, titles)),
         categories=list(dict.fromkeys(filter(None, site.titles(links.categories)))),

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 import mwparserfromhell
 
 from sasgrade_jobs.wikipedia.markup.arguments import Arguments
+from sasgrade_jobs.wikipedia.markup.holes import LOST, MUTE
 from sasgrade_jobs.wikipedia.markup.links import Links
 from sasgrade_jobs.wikipedia.markup.scanning import paragraph_end
-from sasgrade_jobs.wikipedia.markup.template_table import is_disambiguation, renderer, silent
+from sasgrade_jobs.wikipedia.markup.template_table import silent, template_table
 from sasgrade_jobs.wikipedia.site import Site
 
 # Two searches for a fixed string are several times faster than one for either.
@@ -17,6 +18,8 @@ _BRACES = (re.compile(r"\{\{"), re.compile(r"\}\}"))
 _PARAMETER = re.compile(r"\{\{\{(?<!\{\{\{\{)[^{}|]*+\|?([^{}]*+)\}\}\}")
 _NAME = re.compile(r"\s*+(?:(?i:(?:safe)?subst|template|vorlage):)?([^|:{}]{0,120}+)")
 _KEY = re.compile(r"([^=\[{<]*+)=")
+_WITH_A_COMPARISON = ("#expr", "#ifexpr")
+"""An equals sign in their first argument does not name it."""
 # MediaWiki itself stops at 100. Real prose nests five deep.
 _MAX_DEPTH = 12
 # mwparserfromhell backtracks, so it is given only calls with a bounded number of brackets.
@@ -29,9 +32,14 @@ class Templates:
     """Expands one page's templates, and notes what they say about it."""
 
     site: Site
+    title: str = ""
     unhandled: list[str] = field(default_factory=list)
     """Calls inside a line of text that the table does not know."""
     is_disambiguation: bool = False
+    has_left_holes: bool = False
+
+    def __post_init__(self) -> None:
+        self.table = template_table(self.site.language)
 
     def expand(self, text: str, depth: int = 0) -> str:
         if "{{" not in text:
@@ -54,19 +62,26 @@ class Templates:
     def _call(self, body: str, depth: int, inline: bool) -> str:
         head = _NAME.match(body)
         assert head is not None
-        name = " ".join(head[1].lower().replace("_", " ").split())
-        render = renderer(name)
+        name, render, is_disambiguation = self.table.look_up(head[1])
         if render is None:
-            if is_disambiguation(name):
+            if is_disambiguation:
                 self.is_disambiguation = True
             elif inline and name[:1].isalnum():
                 self.unhandled.append(name)
+                self.has_left_holes = True
+                return MUTE
             return ""
         if render is silent or depth == _MAX_DEPTH:
             return ""
         # A parser function's first argument follows a colon, a template's a bar.
-        values = self._arguments(body[head.end() + 1 :], depth + 1)
-        return render(Arguments.of(name, values, self.site.language))
+        given = body[head.end() + 1 :]
+        if name in _WITH_A_COMPARISON:
+            condition, bar, branches = self.expand(given, depth + 1).partition("|")
+            given = f"1={condition}{bar}{branches and '2=' + branches.replace('|', '|3=', 1)}"
+        values = self._arguments(given, depth + 1)
+        printed = render(Arguments.of(name, values, self.site, self.title))
+        self.has_left_holes |= LOST in printed or MUTE in printed
+        return printed
 
     def _arguments(self, text: str, depth: int) -> Iterator[tuple[str | None, str]]:
         """Each argument's name, if it has one, and its expanded value."""
