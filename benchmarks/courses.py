@@ -8,6 +8,7 @@ from data import answers
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.grading.features import Features, grade_free_features
 from sasgrade_core.grading.parts import annotation
+from sasgrade_core.grading.rules import Rules
 from sasgrade_core.grading.toolkit import Toolkit
 
 
@@ -16,6 +17,7 @@ class Source(NamedTuple):
     most: int | None = None
     """A seeded sample of this size is taken, because the inference model is slow."""
     question: str | None = None
+    language: str = "en"
 
     def read(self) -> list[Answer]:
         read = [answer for answer in answers(self.path) if self.question in (None, answer.question.id)]
@@ -27,7 +29,12 @@ OPENLY_LICENSED = {
     "Beetle": [Source("semeval-2013/training/2way/beetle", 1200)],
     "SAF English": [Source("saf/training/english", 300)],
 }
-"""Nothing that ships is fitted on any other answers."""
+OPENLY_LICENSED_OUTSIDE_ENGLISH = {
+    "SciEntsBank": [Source("semeval-2013/training/2way/sciEntsBank", 1000)],
+    "Beetle": [Source("semeval-2013/training/2way/beetle", 500)],
+    "SAF German": [Source("saf/training/german", 400, language="de")],
+}
+"""Nothing that ships is fitted on any other answers than these two."""
 
 TRIED = {
     "Mohler": [Source("mohler-2011")],
@@ -40,5 +47,13 @@ TRIED = {
 
 
 def features_of(toolkit: Toolkit, sources: list[Source]) -> Features:
+    """The toolkit's parts read them by the rules of their own language."""
+    if sources[0].language != toolkit.analyzer.language:
+        toolkit = in_language(toolkit, sources[0].language)
     read = [answer for source in sources for answer in source.read()]
     return grade_free_features(toolkit, toolkit.get(annotation.PART).read(read))
+
+
+def in_language(toolkit: Toolkit, language: str) -> Toolkit:
+    parts = [kind.name for kind in toolkit.kinds]
+    return Toolkit(parts, toolkit.stored, Rules.today(language, parts))

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -50,9 +51,11 @@ def waits_after(page: Page, keys: Callable[[int], list[str]]) -> list[float]:
 def time_review(page: Page, folder: Path) -> None:
     table = folder / "answers.csv"
     table.write_text(as_csv([answer_cells(answer) for answer in answers("mohler-2011")[:REVIEWED]]))
-    command = [Path(sys.executable).with_name("sasgrade"), "review", table, "--model", "ready"]
-    with subprocess.Popen([*command, "--graded", folder / "grades.csv"], stdout=subprocess.PIPE, text=True) as server:
+    program, grades = Path(sys.executable).with_name("sasgrade"), folder / "grades.csv"
+    command: list[str | Path] = [program, "review", table, "--model", "ready", "--graded", grades]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
+            assert server.stdout
             page.goto(server.stdout.readline())
             page.locator("#card").wait_for()
             page.evaluate(TIME_EACH_KEY)
@@ -97,7 +100,7 @@ def time_report(page: Page, folder: Path) -> None:
     whole.write_text(report.read_text().replace("content-visibility", "--unused"))
     rows = []
     for name, file in {"As written": report, "With every answer laid out at once": whole}.items():
-        opening = seconds_until_painted(page, lambda file=file: page.goto(file.as_uri()))
+        opening = seconds_until_painted(page, partial(page.goto, file.as_uri()))
         filtering = seconds_until_painted(page, page.locator("label", has_text="Needs review").first.click)
         rows.append([name, f"{opening:.1f} s", f"{filtering:.1f} s"])
     write_table("reports.md", "speed", (f"{REPORTED:,} answers", "Opening", "A filter"), rows)

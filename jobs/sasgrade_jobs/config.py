@@ -10,14 +10,16 @@ from pydantic import AfterValidator, Field, ValidationInfo, create_model, field_
 
 from sasgrade_core.bundles.bundle import MANIFEST
 from sasgrade_core.bundles.manifest import Manifest, Name, Scoring
-from sasgrade_core.errors import choices
+from sasgrade_core.errors import InputError, choices
 from sasgrade_core.evaluation.gate_limits import GateLimits
 from sasgrade_core.grading.part_table import PARTS
 from sasgrade_core.grading.ready_weights import shipped
 from sasgrade_core.places import Place, Source, resolve_place
 from sasgrade_core.records import Count, Positive, Record
 from sasgrade_core.storage import Location
-from sasgrade_core.text.language import ENGLISH, languages
+from sasgrade_core.text.any_language import language_of
+from sasgrade_core.text.charsets import checked_encoding
+from sasgrade_core.text.language import ENGLISH
 from sasgrade_jobs.mlflow_copy.address import Mlflow
 
 Word = Annotated[str, Field(pattern=r"\S")]
@@ -79,10 +81,18 @@ class Corpus(Record):
         return self
 
 
+def _known_encoding(name: str) -> str:
+    try:
+        return checked_encoding(name)
+    except InputError as error:
+        raise ValueError(str(error)) from None
+
+
 class AnswerSet(Record):
     path: Source
     assignments: list[Annotated[str, Field(coerce_numbers_to_str=True)]] = Field(default_factory=list)
     columns: dict[str, str] = Field(default_factory=dict)
+    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     links: Source | None = None
     rubric: Source | None = None
     licence: str = ""
@@ -192,15 +202,20 @@ class Profile(_InputsAndParts):
     @field_validator("language", mode="before")
     @classmethod
     def _known_language(cls, value: object) -> str:
-        code = str(value).lower()
-        if code not in languages():
-            raise ValueError(f"there is no such language. {choices(code, languages())}")
-        return code
+        try:
+            return language_of(str(value).lower()).code
+        except InputError as error:
+            raise ValueError(str(error)) from None
 
     @model_validator(mode="before")
     @classmethod
     def _with_implied_parts(cls, given: dict[str, Any]) -> dict[str, Any]:
         given = dict(given)
+        if str(given.get("language", ENGLISH)).lower() != ENGLISH:
+            for name, kind in PARTS.items():
+                section = given.get(name)
+                if kind.multilingual and isinstance(section, dict) and not section.keys() & {"name", "folder"}:
+                    given[name] = {"name": kind.multilingual, **section}
         # With the networks that the ready weights were fitted for, a model needs no grades to have a grader.
         if not given.get("answers") and all(given.get(part) is not None for part in shipped()[0].networks):
             given.setdefault("grader", {})
@@ -224,7 +239,7 @@ class Profile(_InputsAndParts):
         kinds = [PARTS[name] for name in self.parts]
         for kind in reversed(kinds):
             if kind.languages and self.language not in kind.languages:
-                served = " and ".join(languages()[code].name for code in kind.languages)
+                served = " and ".join(language_of(code).name for code in kind.languages)
                 raise ValueError(f"[{kind.name}] is for {served}; remove it from a profile in another language")
             if kind.learns_from_grades and not kind.has_a_start and not self.answers:
                 raise ValueError(f"[{kind.name}] needs [[answers]] to learn from")

@@ -1,5 +1,8 @@
 """Reads a quiz export with the reader of the platform that it came from."""
 
+import warnings
+
+from sasgrade_core.answers.moodle_words import MoodleWords, likely_flags, looks_like_moodle
 from sasgrade_core.answers.platform import Attempt, ExportRow, Platform, WholeTablePlatform
 from sasgrade_core.answers.sheet_words import bare
 from sasgrade_core.answers.sheets import check_download, check_width, is_summary, read_sheet, report_passed_over
@@ -11,16 +14,16 @@ from sasgrade_core.text.language import languages
 PLATFORMS: list[Platform | WholeTablePlatform] = declared_in("sasgrade_core.answers.platforms", "PLATFORM")
 
 
-def read_attempts(file: Location) -> list[Attempt]:
+def read_attempts(file: Location, of_moodle: MoodleWords | None = None) -> list[Attempt]:
     check_download(file)
-    (_, headers), *rows = read_sheet(file, lambda cells: _platform_of(cells) is not None) or [(0, [])]
+    words = of_moodle or MoodleWords()
+    (_, typed), *rows = read_sheet(file, lambda cells: bool(_platform_of(list(map(words.header, cells))))) or [(0, [])]
+    words.check_seen(typed)
+    headers = list(map(words.header, typed))
     platform = _platform_of(headers)
     if platform is None:
-        raise InputError(
-            f"{file} is no export that sasgrade reads. Download one of: {'; '.join(one.export for one in PLATFORMS)}; "
-            f"in {' or '.join(one.name for one in languages().values() if 'moodle' in one.sheets)}. "
-            f"Its headers are: {', '.join(headers)[:200]}"
-        )
+        raise _refusal(file, typed)
+    rows = [(number, words.cells(headers, cells)) for number, cells in rows]
     totals = []
     while rows and is_summary(rows[-1][1]):
         totals.append(rows.pop()[0])
@@ -31,6 +34,22 @@ def read_attempts(file: Location) -> list[Attempt]:
         return []
     bare_headers = list(map(bare, headers))
     return platform.read_attempts([ExportRow(number, headers, bare_headers, cells) for number, cells in rows])
+
+
+def _refusal(file: Location, headers: list[str]) -> InputError:
+    known = " or ".join(one.name for one in languages().values() if "moodle" in one.sheets)
+    message = (
+        f"{file} is no export that sasgrade reads. Download one of: {'; '.join(one.export for one in PLATFORMS)}; "
+        f"in {known}. Its headers are: {', '.join(headers)[:200]}"
+    )
+    if looks_like_moodle(headers):
+        with warnings.catch_warnings(action="ignore"):
+            rows = [cells for _, cells in read_sheet(file, lambda cells: cells == headers)[1:]]
+        message += (
+            f"\nIf it is Moodle's in another language, name its columns. Check these, and add them: "
+            f"{likely_flags(headers, rows)}\nA question's columns are question_text, response and right_answer."
+        )
+    return InputError(message)
 
 
 def _platform_of(headers: list[str]) -> Platform | WholeTablePlatform | None:

@@ -5,7 +5,8 @@ from functools import cache
 
 from sasgrade_core.answers.answer import Answer, Question
 from sasgrade_core.records import digest
-from sasgrade_core.text.analyzer import WORD, fold, plain
+from sasgrade_core.text.analyzer import WORD, plain
+from sasgrade_core.text.folding import fold
 
 _TELLING_WORDS = 5
 

@@ -8,8 +8,8 @@ from functools import lru_cache
 from sasgrade_core.answers.answer import Question
 from sasgrade_core.answers.platform import Attempt, Response
 from sasgrade_core.errors import some_of, warn
-from sasgrade_core.text.analyzer import fold
 from sasgrade_core.text.editors import tidied
+from sasgrade_core.text.folding import fold
 
 _NUMBERING = re.compile(r"^q?\d+[a-z]?[.):] ")
 

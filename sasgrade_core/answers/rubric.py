@@ -12,7 +12,7 @@ import numpy as np
 
 from sasgrade_core.arrays import Array
 from sasgrade_core.errors import FieldError
-from sasgrade_core.text.analyzer import fold
+from sasgrade_core.text.folding import fold
 
 MET, PARTLY_MET, MISSING, CONTRADICTED = "met", "partly met", "missing", "contradicted"
 CREDIT = {MET: 1.0, PARTLY_MET: 0.5, MISSING: 0.0, CONTRADICTED: 0.0}

@@ -7,7 +7,8 @@ from rapidfuzz import fuzz
 
 from sasgrade_core.answers.answer import Question
 from sasgrade_core.errors import InputError
-from sasgrade_core.text.analyzer import fold, plain
+from sasgrade_core.text.analyzer import plain
+from sasgrade_core.text.folding import fold
 
 _NEARLY_EQUAL = 80
 """Of 100, by shared characters."""

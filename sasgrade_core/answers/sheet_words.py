@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from sasgrade_core.text.analyzer import fold
+from sasgrade_core.text.folding import fold
 from sasgrade_core.text.language import languages
 
 

@@ -135,7 +135,7 @@ def parse_number(cell: str) -> float | None:
 
 def _delimited(file: Location) -> Iterator[Iterator[NumberedCells]]:
     """One reading per separator. The header tells which is right."""
-    text = decode(file.read())
+    text = decode(file.read(), file)
     return (split(file, text, separator) for separator in SEPARATORS)
 
 
@@ -151,7 +151,7 @@ def _json_lines(file: Location) -> Iterator[Iterator[NumberedCells]]:
 
 def json_records(file: Location) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each line's number and object. Numbers stay as they were typed, so 1.1 is not 1.10."""
-    for number, line in enumerate(re.split(r"\r\n?|\n", decode(file.read())), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", decode(file.read(), file)), 1):
         if not line.strip():
             continue
         try:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from sasgrade_core.cli.options import ModelRef, RegistryUrl
+from sasgrade_core.cli.options import Encoding, ModelRef, RegistryUrl
 from sasgrade_core.cli.terminal import progress
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.grading.model import Model
@@ -13,19 +13,22 @@ from sasgrade_core.paraphrase.aligner import MAX_ALIGNED_TOKENS, MAX_TRAINING_TO
 from sasgrade_core.paraphrase.bitext import SentencePair
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import decode
+from sasgrade_core.text.charsets import code_page, decode
 
 
 def align(
     pairs: Annotated[str, Argument(metavar="PAIRS.tsv", help="Two tab-separated sentences a line, split on spaces.")],
     model: ModelRef,
     fit: Annotated[bool, Option("--fit", help="Also train on these pairs. The model is not changed.")] = False,
+    encoding: Encoding = None,
     registry: RegistryUrl = None,
 ) -> None:
     """Align words. Prints one line of i-j links, counted from 0, per input line."""
-    sentences = read_pairs(Location.of(pairs))
+    bundle = open_bundle(model, registry)
+    with code_page(encoding, bundle.manifest.analyzer.language):
+        sentences = read_pairs(Location.of(pairs))
     _check_lengths(pairs, sentences, fit=fit)
-    toolkit = Model.checked(open_bundle(model, registry)).toolkit
+    toolkit = Model.checked(bundle).toolkit
     paraphraser, lemmas = toolkit.get(aligner.PART), toolkit.get(annotation.PART).annotator.lemmas
     with progress(f"Aligning {len(sentences):,} pairs"):
         lemmatized = [SentencePair(lemmas(source), lemmas(target)) for source, target in sentences]
@@ -49,7 +52,7 @@ def _check_lengths(file: str, sentences: list[tuple[list[str], list[str]]], *, f
 
 
 def read_pairs(file: Location) -> list[tuple[list[str], list[str]]]:
-    lines = decode(file.read()).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = decode(file.read(), file).replace("\r\n", "\n").replace("\r", "\n").split("\n")
     pairs = []
     for number, line in enumerate(lines if lines[-1] else lines[:-1], 1):
         if line.strip() and "\t" not in line:

@@ -12,7 +12,7 @@ from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.output import as_json_lines
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
-from sasgrade_core.cli.options import Alone, ColumnNames, MarkingName, RegistryUrl, RubricFile, SameCourse
+from sasgrade_core.cli.options import Alone, ColumnNames, Encoding, MarkingName, RegistryUrl, RubricFile, SameCourse
 from sasgrade_core.cli.terminal import progress, say
 from sasgrade_core.errors import InputError, InputWarning, some_of, warn
 from sasgrade_core.grading.classes import GradingOptions
@@ -22,6 +22,7 @@ from sasgrade_core.grading.result import Result
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.reviewing.appeal import Appeal, record_page, under_appeal
 from sasgrade_core.storage import Location
+from sasgrade_core.text.charsets import code_page
 
 _ANSWERS, _GRADED, _RECORD = "answers.jsonl", "graded.jsonl", "record.html"
 
@@ -39,15 +40,17 @@ def appeal(
     marking: MarkingName = "auto",
     same_course: SameCourse = False,
     column: ColumnNames = None,
+    encoding: Encoding = None,
     registry: RegistryUrl = None,
 ) -> None:
     """Write a record of how a student's grades came about, with all that it takes to repeat them."""
     folder = Location.of(out)
     if folder.is_file() or any(folder.files()):
         raise InputError(f"--out {out} is in use, and a record never replaces another. Name a new folder.")
-    columns, rubrics = Columns.parse(column), RubricSet.read(rubric)
-    read = read_answers(Location.of(scored), columns, lenient=True, rubrics=rubrics)
-    known = read_answers(Location.of(graded), columns, beside=read, rubrics=rubrics) if graded else []
+    with code_page(encoding):
+        columns, rubrics = Columns.parse(column), RubricSet.read(rubric)
+        read = read_answers(Location.of(scored), columns, lenient=True, rubrics=rubrics)
+        known = read_answers(Location.of(graded), columns, beside=read, rubrics=rubrics) if graded else []
     columns.check_all_seen()
     rubrics.check_fit(read)
     appealed = under_appeal(read, student, question, answer_id)
@@ -65,7 +68,7 @@ def appeal(
     if rubric:
         copy = folder / f"rubric{Location.of(rubric).suffix}"
         copy.write(Location.of(rubric).read())
-        command += ["--rubric", copy.name]
+        command += ["--rubric", copy.name, *(["--encoding", encoding] if encoding else [])]
     options = GradingOptions(alone=alone, marking=marking, same_course=same_course)
     with progress("Repeating the grades"):
         cases = record.cases(_repeated(folder, loaded, rubrics, options), columns)

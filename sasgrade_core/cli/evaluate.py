@@ -19,6 +19,7 @@ from sasgrade_core.cli.options import (
     Answers,
     AsJson,
     ColumnNames,
+    Encoding,
     Feedback,
     MarkingName,
     MeasureName,
@@ -43,6 +44,7 @@ from sasgrade_core.grading.rubrics.given_marks import with_sum_of_marks
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.reports.evaluation import evaluation_page
 from sasgrade_core.storage import Location
+from sasgrade_core.text.charsets import code_page
 
 _TELLING_WORDS = 20
 _KOLEVA = "With --measure paraphrase, and --folds or --train"
@@ -75,6 +77,7 @@ def evaluate(
     review_share: ReviewShare = None,
     report: Report = None,
     column: ColumnNames = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
     registry: RegistryUrl = None,
 ) -> None:
@@ -91,12 +94,14 @@ def evaluate(
         raise InputError(f"--against {against} would not be refitted. Name a measure that learns from no grades.")
     if is_koleva and feedback:
         raise InputError("--feedback is for a measure's own scores. Leave out --folds and --train.")
-    columns, rubrics = Columns.parse(column), RubricSet.read(rubric)
-    tested = _graded(answers, columns, rubrics, links)
-    design = Design.of(tested, folds, _graded(train, columns, rubrics) if train else ())
+    bundle = open_bundle(model, registry)
+    with code_page(encoding, bundle.manifest.analyzer.language):
+        columns, rubrics = Columns.parse(column), RubricSet.read(rubric)
+        tested = _graded(answers, columns, rubrics, links)
+        design = Design.of(tested, folds, _graded(train, columns, rubrics) if train else ())
     columns.check_all_seen()
     rubrics.check_fit(tested)
-    loaded = Model.checked(open_bundle(model, registry))
+    loaded = Model.checked(bundle)
     warn_of_other_languages(design.answers, loaded.analyzer.language, loaded.manifest.label)
     name = measure or (GRADER if design.splits and "aligner" in loaded.manifest.parts else loaded.default_measure)
     if rubrics and (name != GRADER or GRADER not in loaded.scorers):

@@ -5,13 +5,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sasgrade_core.answers.columns import Columns
-from sasgrade_core.cli.options import ColumnNames, Verdicts
+from sasgrade_core.cli.options import ColumnNames, Encoding, Verdicts
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.reports.feedback import feedback_page, file_name
 from sasgrade_core.reports.scored_rows import read_students
 from sasgrade_core.storage import Location
+from sasgrade_core.text.charsets import code_page
 
 
 def feedback(
@@ -20,12 +21,14 @@ def feedback(
     reference: Annotated[bool, Option("--reference", help="Also show the reference answers.")] = False,
     verdicts: Verdicts = False,
     column: ColumnNames = None,
+    encoding: Encoding = None,
 ) -> None:
     """Write a page for each student, with their answers, points and feedback."""
     folder = Location.of(out)
     if folder.is_file():
         raise InputError(f"--out {out} is a file. Name a folder.")
-    students = read_students(Location.of(scored), Columns.parse(column), by_verdict=verdicts)
+    with code_page(encoding):
+        students = read_students(Location.of(scored), Columns.parse(column), by_verdict=verdicts)
     pages = {folder / file_name(student): student for student in students}
     for file in pages:
         check_outputs({"--out": file.url}, [scored])

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.output import as_csv
 from sasgrade_core.answers.sheets import parse_number
-from sasgrade_core.cli.options import ColumnNames, Verdicts
+from sasgrade_core.cli.options import ColumnNames, Encoding, Verdicts
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError, some_of
@@ -17,6 +17,7 @@ from sasgrade_core.reports.gradebook.totals import Missing, Totals, add_up
 from sasgrade_core.reports.gradebook.uploads import POINTS_POSSIBLE, Gradebook, upload_rows
 from sasgrade_core.reports.scored_rows import CENT, read_students, written
 from sasgrade_core.storage import Location
+from sasgrade_core.text.charsets import code_page
 
 _TITLE = "Short answers"
 
@@ -42,18 +43,20 @@ def gradebook(
     ] = False,
     verdicts: Verdicts = False,
     column: ColumnNames = None,
+    encoding: Encoding = None,
 ) -> None:
     """Add up each student's points, for upload to a learning platform's gradebook."""
     check_outputs({"--out": out}, [scored, sheet])
     if Location.of(out).suffix != ".csv":
         raise InputError("A gradebook's upload is CSV. End the name of --out in .csv.")
     rounding, title = _step(step), (title or "").strip() or None
-    students = read_students(Location.of(scored), Columns.parse(column), by_verdict=verdicts)
-    totals = add_up(students, missing, rounding, are_drawn=drawn)
-    if sheet:
-        rows = filled_rows(totals, platform, title, Location.of(sheet))
-    else:
-        rows = upload_rows(totals, platform, title or _TITLE)
+    with code_page(encoding):
+        students = read_students(Location.of(scored), Columns.parse(column), by_verdict=verdicts)
+        totals = add_up(students, missing, rounding, are_drawn=drawn)
+        if sheet:
+            rows = filled_rows(totals, platform, title, Location.of(sheet))
+        else:
+            rows = upload_rows(totals, platform, title or _TITLE)
     Location.of(out).write(as_csv(rows).encode())
     _report_answers(totals)
     count = sum(POINTS_POSSIBLE not in row.values() for row in rows)

@@ -20,6 +20,12 @@ ColumnNames = Annotated[
     list[str] | None,
     Option("--column", metavar="NAME=HEADER", help="Read a column from this header, as in answer='Your answer'."),
 ]
+Encoding = Annotated[
+    str | None,
+    Option(
+        "--encoding", metavar="NAME", help="Of files that are not Unicode, as in windows-1250. Default: by language."
+    ),
+]
 OutFile = Annotated[str | None, Option("--out", metavar="FILE", help="Write here, not to standard output.")]
 MeasureName = Annotated[str | None, Option("--measure", metavar="NAME", help="Score with this measure.")]
 Feedback = Annotated[

@@ -7,13 +7,15 @@ from typer import Argument, Option
 from sasgrade_core.answers.attempts import Counted, counted
 from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.exports import PLATFORMS, read_attempts
+from sasgrade_core.answers.moodle_words import MoodleWords
 from sasgrade_core.answers.quiz_table import answer_rows
-from sasgrade_core.cli.options import ColumnNames, OutFile
+from sasgrade_core.cli.options import ColumnNames, Encoding, OutFile
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.rows import RowFormat, format_for, write_rows
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError, warn
 from sasgrade_core.storage import Location
+from sasgrade_core.text.charsets import code_page
 
 
 def import_(
@@ -24,19 +26,24 @@ def import_(
     ] = None,
     attempt: Annotated[Counted, Option(help="Which of a student's finished attempts counts.")] = Counted.last,
     column: ColumnNames = None,
+    encoding: Encoding = None,
     out: OutFile = None,
 ) -> None:
     """Turn a learning platform's quiz export into an answers table."""
     check_outputs({"--out": out}, [export, questions])
-    form, columns = format_for(None, out) if out else RowFormat.csv, Columns.parse(column)
-    attempts = read_attempts(Location.of(export))
+    form = format_for(None, out) if out else RowFormat.csv
+    of_moodle, of_questions = MoodleWords.among(column or [])
+    columns = Columns.parse(of_questions)
+    with code_page(encoding):
+        attempts = read_attempts(Location.of(export), of_moodle)
     try:
         chosen = counted(attempts, attempt)
     except InputError as error:
         raise InputError(f"{export}: {error}") from None
     if not chosen:
         raise InputError(f"{export} holds no finished attempt. Download it again when the quiz has closed.")
-    rows = answer_rows(chosen, Location.of(questions) if questions else None, columns)
+    with code_page(encoding):
+        rows = answer_rows(chosen, Location.of(questions) if questions else None, columns)
     columns.check_all_seen()
     if unknown := sum(not (one.student or one.name) for one in chosen):
         warn(f"{unknown:,} attempts do not say whose they are. If a column does, rename it to Email address.")

@@ -16,7 +16,16 @@ from sasgrade_core.answers.language_check import warn_of_other_languages
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.cli.listening import listen
-from sasgrade_core.cli.options import Answers, ColumnNames, MarkingName, ModelRef, RegistryUrl, RubricFile, SameCourse
+from sasgrade_core.cli.options import (
+    Answers,
+    ColumnNames,
+    Encoding,
+    MarkingName,
+    ModelRef,
+    RegistryUrl,
+    RubricFile,
+    SameCourse,
+)
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.terminal import progress, say
 from sasgrade_core.errors import InputError, InputWarning
@@ -29,6 +38,7 @@ from sasgrade_core.reviewing.ledger import Ledger
 from sasgrade_core.reviewing.review import MAX_ANSWERS, Review
 from sasgrade_core.reviewing.scores import rows_of_review
 from sasgrade_core.storage import Location
+from sasgrade_core.text.charsets import code_page
 
 _HOST = "127.0.0.1"
 
@@ -45,6 +55,7 @@ def review(
     port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 0,
     browser: Annotated[bool, Option(help="Open the page, if this is a terminal.")] = True,
     column: ColumnNames = None,
+    encoding: Encoding = None,
     registry: RegistryUrl = None,
 ) -> None:
     """Grade in your browser what the model is unsure of, while it learns from each grade."""
@@ -53,20 +64,24 @@ def review(
     from sasgrade_core.service.review.app import create_app
 
     check_outputs({"--graded": graded}, [answers, rubric], model=model, registry=registry)
-    columns, rubrics = Columns.parse(column), RubricSet.read(rubric)
-    read = read_answers(Location.of(answers), columns, lenient=True, rubrics=rubrics)
+    bundle = open_bundle(model, registry)
+    language = bundle.manifest.analyzer.language
+    with code_page(encoding, language):
+        columns, rubrics = Columns.parse(column), RubricSet.read(rubric)
+        read = read_answers(Location.of(answers), columns, lenient=True, rubrics=rubrics)
     if len(read) > MAX_ANSWERS:
         raise InputError(f"{answers} has {len(read):,} answers, and a review takes {MAX_ANSWERS:,}. Split it.")
     rubrics.check_fit(read)
-    loaded = Model.checked(open_bundle(model, registry))
+    loaded = Model.checked(bundle)
     label = loaded.manifest.label
     if GRADER not in loaded.scorers:
         raise InputError(f"{label} has no grader, so it cannot learn from your grades. Use a model such as ready.")
-    warn_of_other_languages(read, loaded.analyzer.language, label)
+    warn_of_other_languages(read, language, label)
     read = list(loaded.with_stored_rubrics(read))
 
     with reserved(graded) as path, listen(_HOST, port) as listener:
-        file = GradeFile(path, read, columns, rubrics)
+        with code_page(encoding, language):
+            file = GradeFile(path, read, columns, rubrics)
         columns.check_all_seen()
         ledger, options = Ledger(file.given, file.save), GradingOptions(marking=marking, same_course=same_course)
         examiner = RememberingExaminer(loaded.toolkit)

@@ -7,15 +7,16 @@ from typer import Argument, Option
 from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.formats.rubric_table import rubric_rows
 from sasgrade_core.answers.formats.scheme_table import read_tasks
-from sasgrade_core.cli.options import ColumnNames, OutFile
+from sasgrade_core.cli.options import ColumnNames, Encoding, OutFile
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.rows import RowFormat, format_for, write_rows
 from sasgrade_core.cli.terminal import say
-from sasgrade_core.errors import InputError, choices
+from sasgrade_core.errors import InputError
 from sasgrade_core.grading.rubrics.drafts import draft
 from sasgrade_core.storage import Location
 from sasgrade_core.text.analyzer import Analyzer
-from sasgrade_core.text.language import ENGLISH, languages
+from sasgrade_core.text.charsets import code_page
+from sasgrade_core.text.language import ENGLISH
 
 
 def rubric(
@@ -25,21 +26,22 @@ def rubric(
     ] = False,
     language: Annotated[str, Option(metavar="CODE", help="Of the questions.")] = ENGLISH,
     column: ColumnNames = None,
+    encoding: Encoding = None,
     out: OutFile = None,
 ) -> None:
     """Draft a rubric from references, or from a marking scheme in prose, for a teacher to edit."""
     check_outputs({"--out": out}, [questions])
-    if language not in languages():
-        raise InputError(f"There is no language '{language}'. {choices(language, languages())}")
+    analyzer = Analyzer.of(language.lower())
     if out and Location.of(out).is_file():
         raise InputError(f"{out} exists, and may hold a rubric that someone has edited. Name another file.")
     form, columns = format_for(None, out) if out else RowFormat.csv, Columns.parse(column)
-    tasks = read_tasks(Location.of(questions), columns)
+    with code_page(encoding, analyzer.language):
+        tasks = read_tasks(Location.of(questions), columns)
     columns.check_all_seen()
     rubrics = {}
     for task in tasks:
         try:
-            drafted = draft(task._replace(scheme="") if from_reference else task, Analyzer.of(language))
+            drafted = draft(task._replace(scheme="") if from_reference else task, analyzer)
         except InputError as error:
             raise InputError(f"{questions}, question '{task.id}': {error}") from None
         rubrics[task.id] = drafted.rubric

@@ -13,6 +13,7 @@ from sasgrade_core.cli.options import (
     Alone,
     Answers,
     ColumnNames,
+    Encoding,
     Feedback,
     MarkingName,
     MeasureName,
@@ -35,6 +36,7 @@ from sasgrade_core.reports.missed_points import missed_points
 from sasgrade_core.reports.scores import scores_page
 from sasgrade_core.reviewing.scores import comments_in, scored_rows
 from sasgrade_core.storage import Location
+from sasgrade_core.text.charsets import code_page
 
 
 def score(
@@ -57,21 +59,24 @@ def score(
     form: Annotated[RowFormat | None, Option("--format", help="Default: by --out's ending, else table.")] = None,
     out: OutFile = None,
     column: ColumnNames = None,
+    encoding: Encoding = None,
     registry: RegistryUrl = None,
 ) -> None:
     """Score answers. Rows keep their order and columns, and gain score (0 to 1) and model."""
     outputs = {"--out": out, "--report": report, "--summary": summary}
     check_outputs(outputs, [answers, graded, rubric], model=model, registry=registry)
     form, summary_form = format_for(form, out), format_for(None, summary, "--summary")
-    columns, rubrics = Columns.parse(column), RubricSet.read(rubric)
-    read = read_answers(Location.of(answers), columns, lenient=True, rubrics=rubrics)
-    known = read_answers(Location.of(graded), columns, beside=read, rubrics=rubrics) if graded else []
+    bundle = open_bundle(model, registry)
+    with code_page(encoding, bundle.manifest.analyzer.language):
+        columns, rubrics = Columns.parse(column), RubricSet.read(rubric)
+        read = read_answers(Location.of(answers), columns, lenient=True, rubrics=rubrics)
+        known = read_answers(Location.of(graded), columns, beside=read, rubrics=rubrics) if graded else []
     columns.check_all_seen()
     rubrics.check_fit(read)
     if any(answer.grade is not None for answer in known):
         scales = " or ".join(f"{scale:g}" for scale in sorted({answer.max_grade for answer in known}))
         say(f"Reading the grades in {graded} as out of {scales}. If they are not, add a max_grade column.")
-    loaded = Model.checked(open_bundle(model, registry))
+    loaded = Model.checked(bundle)
     scorer = Scorer(loaded)
     warn_of_other_languages(read, scorer.language, scorer.model)
     with progress(f"Scoring {len(read):,} answers"):

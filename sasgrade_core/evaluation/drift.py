@@ -13,7 +13,8 @@ from sasgrade_core.grading.model import Model
 from sasgrade_core.grading.parts import annotation
 from sasgrade_core.grading.result import Result
 from sasgrade_core.text import spelling
-from sasgrade_core.text.analyzer import WORD, fold
+from sasgrade_core.text.analyzer import WORD
+from sasgrade_core.text.folding import fold
 
 
 @dataclass

@@ -5,6 +5,7 @@ A check that overrules the model asks for a review, unless the answer is blank, 
 
 from typing import NamedTuple
 
+from sasgrade_core.answers.language_check import is_in_another_language
 from sasgrade_core.grading import gaming
 from sasgrade_core.grading.findings import Findings
 from sasgrade_core.grading.parts import annotation
@@ -61,11 +62,16 @@ def check(toolkit: Toolkit, reading: Reading, rules: MeaningRules) -> Check:
     return Check(flags)
 
 
-def with_length_flag(checked: Check, reading: Reading) -> Check:
-    """Texts of such a length were compared only in part."""
-    if checked.is_certain or not reading.direct().is_too_long:
+def with_limits_flagged(checked: Check, reading: Reading) -> Check:
+    """Very long texts were compared only in part, and another language is beyond the model."""
+    if checked.is_certain:
         return checked
-    return checked._replace(flags=(*checked.flags, TOO_LONG))
+    flags = checked.flags
+    if reading.direct().is_too_long:
+        flags += (TOO_LONG,)
+    if is_in_another_language(reading.answer, reading.text.analyzer.language):
+        flags = (*(flag for flag in flags if flag != gaming.GIBBERISH), gaming.OTHER_LANGUAGE)
+    return checked._replace(flags=flags)
 
 
 def _reasons_to_reject(findings: Findings, rules: MeaningRules) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from scipy.sparse import vstack
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.arrays import Array
 from sasgrade_core.grading import revision_1
-from sasgrade_core.grading.checks import Check, check, with_length_flag
+from sasgrade_core.grading.checks import Check, check, with_limits_flagged
 from sasgrade_core.grading.parts import aligner, annotation
 from sasgrade_core.grading.surface import surface_values, surface_views
 from sasgrade_core.grading.toolkit import Toolkit
@@ -113,7 +113,7 @@ def _grade_free(toolkit: Toolkit, readings: Sequence[Reading]) -> Features:
         checks = [check(toolkit, reading, rules.meaning) for reading in readings]
     else:
         checks = [revision_1.check(reading, meaning, rules.gaming) for reading in readings]
-    checks = list(map(with_length_flag, checks, readings))
+    checks = list(map(with_limits_flagged, checks, readings))
     return Features([reading.answer for reading in readings], values, views, checks)
 
 

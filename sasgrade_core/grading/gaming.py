@@ -15,6 +15,7 @@ HEAP = "keyword heap"
 NEGATED = "reference negated"
 OFF_TOPIC = "off topic"
 GIBBERISH = "gibberish"
+OTHER_LANGUAGE = "other language"
 
 
 _PUNCTUATION = frozenset(".,?!-–—")

@@ -16,6 +16,7 @@ from sasgrade_core.grading import review
 from sasgrade_core.grading.course import Course
 from sasgrade_core.grading.drafts import Draft, Drafter
 from sasgrade_core.grading.features import Features
+from sasgrade_core.grading.gaming import OTHER_LANGUAGE
 from sasgrade_core.grading.grade import CLASS, COURSE, GRADED, Grade
 from sasgrade_core.grading.marking import AUTO, PARTIAL, RIGHT_OR_WRONG, Marking
 from sasgrade_core.grading.ready_weights import COVERAGES
@@ -113,7 +114,7 @@ class Grader:
         if any(np.isinf(interval.review_above) for interval in intervals):
             # Long texts draw many flags. One that changed no score, on an answer that is rejected anyway, can wait.
             may_go = [
-                not one.accept and not one.calibrated and check.ceiling == 1
+                not one.accept and not one.calibrated and check.ceiling == 1 and OTHER_LANGUAGE not in check.flags
                 for one, check in zip(grades, draft.checks, strict=True)
             ]
             grades = review.filled_up(grades, self._rules.course.review_share, self._rules.course.least_priority)

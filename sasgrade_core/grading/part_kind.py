@@ -108,3 +108,5 @@ class PartKind(Generic[Settings, Loaded]):
     """Parts that it turns on, with their default settings."""
     languages: tuple[str, ...] | None = None
     """The only languages that it serves."""
+    multilingual: str = ""
+    """The name of the pretrained model that it takes outside English, unless its section names one."""

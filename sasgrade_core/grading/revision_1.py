@@ -6,7 +6,8 @@ from sasgrade_core.grading import gaming
 from sasgrade_core.grading.checks import Check
 from sasgrade_core.grading.rules import GamingRules
 from sasgrade_core.paraphrase.corpus import Reading
-from sasgrade_core.text.analyzer import WORD, fold, plain
+from sasgrade_core.text.analyzer import WORD, plain
+from sasgrade_core.text.folding import fold
 from sasgrade_core.text.language import Meaning
 
 _AROUND = "\"'“”‘`."

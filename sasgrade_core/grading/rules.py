@@ -20,7 +20,8 @@ from sasgrade_core.grading.part_table import PARTS
 from sasgrade_core.grading.ready_weights import ReadyWeights, shipped
 from sasgrade_core.grading.rubrics.weights import RubricRules, shipped_rules
 from sasgrade_core.records import Record
-from sasgrade_core.text.language import TextRules, languages
+from sasgrade_core.text.any_language import language_of
+from sasgrade_core.text.language import TextRules
 from sasgrade_core.version import SASGRADE_VERSION
 
 REVISION = 2
@@ -154,7 +155,7 @@ class Rules(Record):
             ready=shipped(),
             rubric=shipped_rules(),
         )
-        return cls(revision=REVISION, text=languages()[language].text_rules(), grading=grading)
+        return cls(revision=REVISION, text=language_of(language).text_rules(), grading=grading)
 
     @classmethod
     def of(cls, manifest: Manifest) -> Rules:

@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 from sasgrade_core.measures.protocol import Pair
 from sasgrade_core.text.analyzer import Analyzer
-from sasgrade_core.text.sentences import Span, split_sentences
+from sasgrade_core.text.scripts import UNSPACED, Span, count_words
+from sasgrade_core.text.sentences import split_sentences
 
 _SHORTEST_CLAIM = 5
 _LONGEST_PASSAGE = 50
 _QUESTION_WORDS = 25
+_QUESTION_CHARACTERS = 120
+"""In a script without spaces."""
 _MOST_CLAIMS = 12
 _PASSAGES_PER_CLAIM = 3
 
@@ -23,7 +26,7 @@ class Claim(NamedTuple):
 def claims_of(pair: Pair, analyzer: Analyzer) -> list[Claim]:
     """Their number, and that of their passages, is bounded, so that no answer takes much longer than another."""
     sentences = _sentences(pair.reference, analyzer)
-    shortest = max(_SHORTEST_CLAIM, len(pair.reference.split()) // _MOST_CLAIMS)
+    shortest = max(_SHORTEST_CLAIM, count_words(pair.reference) // _MOST_CLAIMS)
     passages = _passages(pair.answer, analyzer)
     terms = {span: set(analyzer.terms(pair.answer[slice(*span)])) for span in passages}
     asked = set(analyzer.terms(pair.given))
@@ -37,15 +40,16 @@ def claims_of(pair: Pair, analyzer: Analyzer) -> list[Claim]:
 
 def in_context(text: str, question: str) -> str:
     """After the end of the question, which says what "it" or a bare value stands for."""
-    return " ".join([*question.split()[-_QUESTION_WORDS:], *text.split()])
+    ending = question[-_QUESTION_CHARACTERS:] if UNSPACED.search(question) else question
+    return " ".join([*ending.split()[-_QUESTION_WORDS:], *text.split()])
 
 
 def _sentences(text: str, analyzer: Analyzer) -> list[Span]:
-    return [(tokens[0][0], tokens[-1][1]) for tokens in split_sentences(text, analyzer.grammar.abbreviations)]
+    return [(tokens[0][0], tokens[-1][1]) for tokens in split_sentences(text, analyzer)]
 
 
 def _words(text: str, start: int, end: int) -> int:
-    return len(text[start:end].split())
+    return count_words(text[start:end])
 
 
 def _merged(text: str, sentences: list[Span], shortest: int) -> list[Span]:
@@ -62,7 +66,7 @@ def _merged(text: str, sentences: list[Span], shortest: int) -> list[Span]:
 def _passages(text: str, analyzer: Analyzer) -> list[Span]:
     """A short answer is one passage. In a long one, each sentence is, with the one before it if both are short."""
     sentences = _sentences(text, analyzer)
-    if sentences and len(text.split()) <= _LONGEST_PASSAGE:
+    if sentences and count_words(text) <= _LONGEST_PASSAGE:
         return [(sentences[0][0], sentences[-1][1])]
     passages: dict[str, Span] = {}
     for number, (start, end) in enumerate(sentences):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 from typing import NamedTuple, TypeAlias
@@ -73,12 +73,26 @@ class Encoder:
         known = self._known
         remembered = {text: known.get(text) for text in texts}
         pieces = {text: self._pieces(text) for text, encoding in remembered.items() if encoding is None}
-        of_piece = self._encode_pieces(dict.fromkeys(chain.from_iterable(pieces.values())))
+        distinct = dict.fromkeys(chain.from_iterable(pieces.values()))
+        of_piece = {piece: self._encoding(piece, vectors) for piece, vectors in self._token_vectors(distinct)}
         fresh = {text: _joined([of_piece[piece] for piece in pieces[text]]) for text in pieces}
         encoded = {text: encoding or fresh[text] for text, encoding in remembered.items()}
         is_full = sum(len(encoding.ids) for encoding in known.values()) > _REMEMBERED_TOKENS
         self._known = encoded if is_full else known | fresh
         return encoded
+
+    def word_vectors(self, sentences: Sequence[Sequence[str]]) -> list[Array]:
+        """For each word of each sentence, the mean of its pieces. Words past the encoder's reach have zeros."""
+        tokenizer, room = self._network.tokenizer, MAX_TOKENS - 2 - len(self._prefix)
+        encoded = [tokenizer.encode(list(words), is_pretokenized=True) for words in sentences]
+        pieces = [(one.ids[0], *self._prefix, *one.ids[1:-1][:room], one.ids[-1]) for one in encoded]
+        of_piece = dict(self._token_vectors(dict.fromkeys(pieces)))
+        pooled = []
+        for words, one, piece in zip(sentences, encoded, pieces, strict=True):
+            owners, tokens = np.array(one.word_ids[1:-1][:room], int), of_piece[piece][1 + len(self._prefix) : -1]
+            is_of_word = (np.arange(len(words))[:, None] == owners).astype(tokens.dtype)
+            pooled.append(is_of_word @ tokens / np.maximum(is_of_word.sum(axis=1, keepdims=True), 1))
+        return pooled
 
     def _pieces(self, text: str) -> list[Ids]:
         """Each has the model's opening token and prefix, some of the text, and the closing token."""
@@ -87,26 +101,25 @@ class Encoder:
         starts = range(0, len(ids), room) if self._reads_all and ids else [0]
         return [(opening, *self._prefix, *ids[start : start + room], closing) for start in starts]
 
-    def _encode_pieces(self, pieces: Collection[Ids]) -> dict[Ids, Encoding]:
-        encoded: dict[Ids, Encoding] = {}
+    def _token_vectors(self, pieces: Collection[Ids]) -> Iterator[tuple[Ids, Array]]:
         batch: list[Ids] = []
-        for piece in sorted(pieces, key=len):
+        for number, piece in enumerate(sorted(pieces, key=len), 1):
             batch.append(piece)
-            if len(batch) * len(piece) >= _TOKENS_AT_ONCE or len(encoded) + len(batch) == len(pieces):
-                encoded |= zip(batch, self._run(batch), strict=True)
+            if len(batch) * len(piece) >= _TOKENS_AT_ONCE or number == len(pieces):
+                yield from zip(batch, self._run(batch), strict=True)
                 batch = []
-        return encoded
 
-    def _run(self, batch: list[Ids]) -> list[Encoding]:
+    def _run(self, batch: list[Ids]) -> list[Array]:
         ids = np.array([piece + (0,) * (len(batch[-1]) - len(piece)) for piece in batch])
         mask = np.arange(ids.shape[1]) < np.array([[len(piece)] for piece in batch])
-        encodings = []
-        for piece, vectors in zip(batch, self._network.run(ids, mask, np.zeros_like(ids)), strict=True):
-            of_text = range(1 + len(self._prefix), len(piece) - 1)
-            kept = [at for at in of_text if self._is_content(piece[at])] or list(range(len(piece)))
-            sentence = unit_rows(POOLINGS[self._pooling](vectors[: len(piece)])[None])[0]
-            encodings.append(Encoding(sentence, unit_rows(vectors[kept]), np.array(piece)[kept]))
-        return encodings
+        padded = self._network.run(ids, mask, np.zeros_like(ids))
+        return [vectors[: len(piece)] for piece, vectors in zip(batch, padded, strict=True)]
+
+    def _encoding(self, piece: Ids, vectors: Array) -> Encoding:
+        of_text = range(1 + len(self._prefix), len(piece) - 1)
+        kept = [at for at in of_text if self._is_content(piece[at])] or list(range(len(piece)))
+        sentence = unit_rows(POOLINGS[self._pooling](vectors)[None])[0]
+        return Encoding(sentence, unit_rows(vectors[kept]), np.array(piece)[kept])
 
     def _is_content_piece(self, piece_id: int) -> bool:
         piece = (self._network.tokenizer.id_to_token(piece_id) or "").lstrip("▁Ġ").lower()

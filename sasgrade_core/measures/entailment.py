@@ -13,7 +13,7 @@ from sasgrade_core.measures.claims import Claim, claims_of, in_context
 from sasgrade_core.measures.networks import Network
 from sasgrade_core.measures.protocol import Pair
 from sasgrade_core.text.analyzer import Analyzer
-from sasgrade_core.text.sentences import Span
+from sasgrade_core.text.scripts import Span, count_words
 
 MAX_TOKENS = 500
 _REMEMBERED_PAIRS = 1 << 15
@@ -38,7 +38,7 @@ class JudgedClaim(NamedTuple):
 def sentence_pair(pair: Pair, claim: Span, passage: Span) -> tuple[str, str]:
     """The premise and the hypothesis. A bare reference such as "Oslo" is a statement only beside its question."""
     hypothesis = " ".join(pair.reference[slice(*claim)].split())
-    if len(pair.reference.split()) <= _LONGEST_BARE_REFERENCE:
+    if count_words(pair.reference) <= _LONGEST_BARE_REFERENCE:
         hypothesis = in_context(hypothesis, pair.given)
     return in_context(pair.answer[slice(*passage)], pair.given), hypothesis
 

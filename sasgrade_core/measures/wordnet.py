@@ -10,7 +10,8 @@ import numpy as np
 
 from sasgrade_core.arrays import Array, offsets_of, ranges, ratio
 from sasgrade_core.measures.protocol import Pair
-from sasgrade_core.text.analyzer import Analyzer, fold, given_terms
+from sasgrade_core.text.analyzer import Analyzer, given_terms
+from sasgrade_core.text.folding import fold
 from sasgrade_core.text.sentences import split_sentences
 from sasgrade_core.text.tagger import TagGroups, tagger
 from sasgrade_core.wordnet import relatedness
@@ -35,7 +36,7 @@ def words_of(text: str, analyzer: Analyzer) -> tuple[Word, ...]:
     grammar = analyzer.grammar
     tagging, word_classes = tagger(grammar.tagger), TagGroups(grammar.word_classes, "")
     words = []
-    for spans in split_sentences(text, grammar.abbreviations):
+    for spans in split_sentences(text, analyzer):
         tokens = [text[start:end] for start, end in spans]
         for token, tag in zip(tokens, tagging.tags(tokens), strict=True):
             if token[0].isalnum():

@@ -16,7 +16,8 @@ from rapidfuzz.process import cpdist
 from sasgrade_core.arrays import Array, offsets_of
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.measures.lsa import Lsa
-from sasgrade_core.text.analyzer import Analyzer, fold
+from sasgrade_core.text.analyzer import Analyzer
+from sasgrade_core.text.folding import fold
 from sasgrade_core.text.polarity import are_opposites
 from sasgrade_core.text.vocabulary import Vocabulary
 from sasgrade_core.wordnet.lexicon import CLASSES, Lexicon

@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from sasgrade_core.answers.answer import MAX_ANSWER_CHARACTERS
 from sasgrade_core.bundles.manifest import Manifest
 from sasgrade_core.grading.part_table import PARTS
+from sasgrade_core.grading.rules import Rules
 from sasgrade_core.records import flattened
 from sasgrade_core.reports.figure_meanings import AGREEMENT, explained
 from sasgrade_core.reports.page import render
 from sasgrade_core.reports.training_data import TrainingData
-from sasgrade_core.text.language import languages
+from sasgrade_core.text.any_language import language_or_english
+from sasgrade_core.text.language import ENGLISH
 
 _METRICS = ("pearson", "spearman", "rmse", "kappa")
 
@@ -26,11 +28,12 @@ def card_page(manifest: Manifest) -> str:
 def card_data(manifest: Manifest) -> dict[str, object]:
     lineage, metrics = manifest.lineage, manifest.metrics
     origin = lineage.model_dump(include={"base", "dump_date", "dump_checksums", "packages"}, exclude_none=True)
-    language = languages().get(manifest.analyzer.language)
+    code, language = manifest.analyzer.language, language_or_english(manifest.analyzer.language)
     scorer = "grader" if "grader" in manifest.parts else "combined"
     of_scorer = metrics.get(scorer, {})
     return {
-        "language": language.name if language else manifest.analyzer.language,
+        "language": language.name if language.code == code else code,
+        "lacks": _lacks(manifest),
         "has": set(manifest.parts),
         "data": TrainingData.of(manifest),
         "scorer": scorer,
@@ -47,6 +50,23 @@ def card_data(manifest: Manifest) -> dict[str, object]:
         "lineage": flattened(origin).items(),
         "settings": [(key, str(value)) for key, value in flattened(lineage.profile).items()],
     }
+
+
+def _lacks(manifest: Manifest) -> list[str]:
+    """What the model does without, because there is none for its language."""
+    rules = Rules.of(manifest).text
+    is_there = {
+        "a stemmer or lemmas, so each form of a word counts as another word": rules.terms.stemmer
+        or rules.terms.lemmatizer,
+        "stop words, so every word counts": rules.terms.stop_words,
+        "a tagger, so it sees no word classes or phrases": rules.grammar.tagger,
+        "a dictionary, so it repairs no spelling and spots no gibberish": rules.grammar.dictionary,
+        "a WordNet": rules.language == ENGLISH,
+        "number words, so it compares only digits exactly": rules.values.numbers or not manifest.rules,
+        "a list of negations": rules.meaning.negators,
+        "the small words by which it could tell a list of options or an excuse": rules.meaning.first_person,
+    }
+    return [name for name, there in is_there.items() if not there]
 
 
 def described(counts: Mapping[str, int]) -> str:

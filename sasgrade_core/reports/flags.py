@@ -8,6 +8,7 @@ FLAG_MEANINGS: dict[str, str] = {
     gaming.BLANK: "The answer is empty, or nothing but punctuation.",
     gaming.NO_ATTEMPT: "It reads like “I don't know”, with no word of the question or the reference.",
     gaming.GIBBERISH: "Most of it is strings of letters that the model does not know as words.",
+    gaming.OTHER_LANGUAGE: "It seems to be in another language than the model's, so its score says little.",
     gaming.COPIED: "It repeats the question and adds little.",
     gaming.HEAP: "It looks like a heap of keywords rather than a statement.",
     gaming.NEGATED: "It has most of the reference's words, but adds or drops a word such as “not”.",

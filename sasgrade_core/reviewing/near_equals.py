@@ -12,9 +12,10 @@ from rapidfuzz.process import extract
 
 from sasgrade_core.answers.answer import Answer, classes_of
 from sasgrade_core.measures.exact.numbers import numbers_in
-from sasgrade_core.text.analyzer import Analyzer, fold
+from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.annotation import Annotator
 from sasgrade_core.text.editors import tidied
+from sasgrade_core.text.folding import fold
 from sasgrade_core.text.polarity import is_negator
 
 _TOKEN = re.compile(r"[.,]?\d+(?:[.,:]\d+)*|[^\W\d]+(?:'[^\W\d]+)*|\S")

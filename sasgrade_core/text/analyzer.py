@@ -2,7 +2,6 @@
 
 import html
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import chain
@@ -10,8 +9,11 @@ from typing import Self
 
 import Stemmer
 
+from sasgrade_core.text.any_language import language_of
 from sasgrade_core.text.editors import tidied
-from sasgrade_core.text.language import ENGLISH, TextRules, languages
+from sasgrade_core.text.folding import fold
+from sasgrade_core.text.language import ENGLISH, Terms, TextRules
+from sasgrade_core.text.scripts import Span, spans_of, without_joiners
 
 CODE_WORD = r"[aiAI][\[(=+*<>][aiAI]"
 """Code such as a[i] is one word, or it would be two stop words. A corpus says nothing of its meaning."""
@@ -48,9 +50,9 @@ def _meaning(markup: re.Match[str]) -> str:
     return html.unescape(markup[0]) if markup[0][0] == "&" else " "
 
 
-def fold(text: str) -> str:
-    """One spelling for all cases, accent encodings and apostrophes."""
-    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("\xad", "")
+def words_in(text: str) -> list[str]:
+    """In any script."""
+    return WORD.findall(text) if text.isascii() else [text[start:end] for start, end in spans_of(WORD, text)]
 
 
 @cache
@@ -59,17 +61,25 @@ def _stemmer(name: str) -> Stemmer.Stemmer:
 
 
 @lru_cache(maxsize=1 << 18)
-def _stem(word: str, stemmer: str) -> str:
-    return str(_stemmer(stemmer).stemWord(word))
+def _stem(word: str, stemmer: str, lemmatizer: str) -> str:
+    if stemmer:
+        return str(_stemmer(stemmer).stemWord(word))
+    if lemmatizer and word:
+        import simplemma
+
+        return "".join(fold(simplemma.lemmatize(word, lemmatizer)).split()) or word
+    return word
 
 
 @cache
-def _piece_terms(stemmer: str, dropped: frozenset[str]) -> Callable[[str], tuple[str, ...]]:
+def _piece_terms(rules: Terms, keep_stopwords: bool) -> Callable[[str], tuple[str, ...]]:
     """The terms of a piece between white space. A few thousand pieces make up most of any text."""
+    dropped = frozenset() if keep_stopwords else rules.stop_words
 
     @lru_cache(maxsize=1 << 16)
     def terms(piece: str) -> tuple[str, ...]:
-        return tuple([_stem(word, stemmer) for word in WORD.findall(fold(piece)) if word not in dropped])
+        words = map(without_joiners, words_in(fold(piece))) if rules.in_any_script else WORD.findall(fold(piece))
+        return tuple([_stem(word, rules.stemmer, rules.lemmatizer) for word in words if word not in dropped])
 
     return terms
 
@@ -85,31 +95,37 @@ class Analyzer:
         self.values = rules.values
         self.max_word_pairs = rules.max_word_pairs
         self.masked = tidied if rules.tidies else masked
-        self._stemmer = rules.terms.stemmer
+        self.in_any_script = rules.terms.in_any_script
+        self._terms = rules.terms
 
     @classmethod
     def of(cls, language: str = ENGLISH) -> Self:
         """By today's rules. A model must be applied by the rules in its bundle."""
-        return cls(languages()[language].text_rules())
+        return cls(language_of(language).text_rules())
 
     def plain(self, text: str) -> str:
         """Without the markup that this model's rules know."""
         return self.masked(text)[0]
 
+    def spans(self, pattern: re.Pattern[str], text: str) -> list[Span]:
+        """Of the tokens that a pattern finds."""
+        return spans_of(pattern, text) if self.in_any_script else [match.span() for match in pattern.finditer(text)]
+
     def stem(self, word: str) -> str:
         """The stem of one folded word."""
-        return _stem(word, self._stemmer)
+        return _stem(without_joiners(word) if self.in_any_script else word, self._terms.stemmer, self._terms.lemmatizer)
 
     def stems(self, words: list[str]) -> list[str]:
-        """Of many distinct, folded words."""
-        return list(_stemmer(self._stemmer).stemWords(words))
+        """Of many distinct, folded words in ASCII."""
+        stemmer = self._terms.stemmer
+        return list(_stemmer(stemmer).stemWords(words) if stemmer else map(self.stem, words))
 
     def is_content(self, word: str) -> bool:
         """A content word is a folded token that is neither punctuation nor a stop word."""
         return word[:1].isalnum() and word not in self.stop_words
 
     def terms(self, text: str, *, keep_stopwords: bool = False) -> list[str]:
-        terms_of = _piece_terms(self._stemmer, frozenset() if keep_stopwords else self.stop_words)
+        terms_of = _piece_terms(self._terms, keep_stopwords)
         return list(chain.from_iterable(map(terms_of, text.split())))
 
 

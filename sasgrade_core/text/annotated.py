@@ -8,7 +8,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from sasgrade_core.text.analyzer import Analyzer, fold
+from sasgrade_core.text.analyzer import Analyzer
+from sasgrade_core.text.folding import fold
 
 _GRAM = 4
 

@@ -7,9 +7,10 @@ from functools import lru_cache
 
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.text import spelling
-from sasgrade_core.text.analyzer import Analyzer, fold
+from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.annotated import Text, Token
 from sasgrade_core.text.chunks import Chunker
+from sasgrade_core.text.folding import fold
 from sasgrade_core.text.sentences import split_sentences
 from sasgrade_core.text.spacy_model import SpacyModel, Syntax
 from sasgrade_core.text.tagger import TagGroups, tagger
@@ -46,7 +47,7 @@ class Annotator:
         known = [one.forms for one in teachers_texts] if self._repair_spelling else []
         tokens: list[Token] = []
         sentences, all_chunks, triples, brackets = [], [], [], []
-        for spans in split_sentences(text, self._analyzer.grammar.abbreviations):
+        for spans in split_sentences(text, self._analyzer):
             first = len(tokens)
             words = [spelling.repair(text[start:end], known, self.is_known) for start, end in spans]
             tags = self._tagger.tags(words)

@@ -40,8 +40,12 @@ class Terms(Record):
     """How words become terms. Every model of a corpus rests on these."""
 
     stemmer: str
-    """The name of a Snowball stemmer."""
+    """The name of a Snowball stemmer, if there is one."""
+    lemmatizer: str = ""
+    """A language of simplemma, whose lemmas serve where there is no stemmer."""
     stop_words: Words
+    in_any_script: bool = False
+    """Whether words are found by ``scripts.py``. It is set for all new bundles."""
 
 
 class Grammar(Record):
@@ -91,6 +95,8 @@ class ValueWords(Record):
     ratios: tuple[str, ...] = ()
     """Phrases that stand between a part and its whole."""
     degrees: Words = frozenset()
+    units: dict[str, Words] = Field(default_factory=dict)
+    """Pint's name of a unit, with its names in this language."""
     months: tuple[str, ...] = ()
     """Filled in from the language's ``months``."""
     articles: Words = frozenset()
@@ -157,6 +163,8 @@ class Language(Record):
     """The name of its file."""
     name: str
     """In English."""
+    code_page: str = "cp1252"
+    """In which its spreadsheets save text that is not Unicode."""
     months: Annotated[tuple[str, ...], BeforeValidator(_split), Field(min_length=12, max_length=12)]
     months_like_other_words: Words = frozenset()
     """These are not taken for dates in an answer."""
@@ -175,10 +183,11 @@ class Language(Record):
     def text_rules(self) -> TextRules:
         months = {month.lower() for month in self.months} - self.months_like_other_words
         grammar = self.grammar.model_copy(update={"date_words": self.grammar.date_words | months})
-        values = self.values.model_copy(update={"months": tuple(month.casefold() for month in self.months)})
+        named = tuple(month.casefold() for month in self.months) if all(map(str.isalpha, self.months)) else ()
+        values = self.values.model_copy(update={"months": named})
         return TextRules(
             language=self.code,
-            terms=self.terms,
+            terms=self.terms.model_copy(update={"in_any_script": True}),
             grammar=grammar,
             meaning=self.meaning,
             values=values,
@@ -189,13 +198,9 @@ class Language(Record):
 
 @cache
 def languages() -> dict[str, Language]:
-    """By code, English first."""
+    """Those that have a file, by code, English first."""
     tables = {}
     for file in files("sasgrade_core.text.languages").iterdir():
         if file.name.endswith(".toml"):
             tables[file.name.removesuffix(".toml")] = tomllib.loads(file.read_text("utf-8"))
     return {code: Language(code=code, **tables[code]) for code in dict.fromkeys([ENGLISH, *sorted(tables)])}
-
-
-def language_or_english(code: str) -> Language:
-    return languages().get(code, languages()[ENGLISH])

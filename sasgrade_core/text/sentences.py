@@ -1,24 +1,38 @@
 """Plain text to sentences of tokens, with their places in the text."""
 
 import re
-from typing import TypeAlias
 
-from sasgrade_core.text.analyzer import WORD
-
-Span: TypeAlias = tuple[int, int]
+from sasgrade_core.text.analyzer import WORD, Analyzer
+from sasgrade_core.text.scripts import FULL_STOPS, SPACE_ENDS_A_SENTENCE, UNSPACED, Span
 
 _TOKEN = re.compile(rf"{WORD.pattern}|\S")
 # A run-on answer is cut here, which bounds the work on any one sentence.
 MAX_SENTENCE_TOKENS = 120
+_CLOSINGS = frozenset("\"'”’»)」』")
 
 
-def split_sentences(text: str, abbreviations: frozenset[str]) -> list[list[Span]]:
+def split_sentences(text: str, analyzer: Analyzer) -> list[list[Span]]:
     sentences: list[list[Span]] = []
-    for token in _TOKEN.finditer(text):
-        if not sentences or _ends_before(text, sentences[-1], token.start(), abbreviations):
+    has_other_scripts = analyzer.in_any_script and not text.isascii()
+    for start, end in analyzer.spans(_TOKEN, text):
+        if (
+            not sentences
+            or _ends_before(text, sentences[-1], start, analyzer.grammar.abbreviations)
+            or (has_other_scripts and _ends_in_another_script(text, sentences[-1], start))
+        ):
             sentences.append([])
-        sentences[-1].append(token.span())
+        sentences[-1].append((start, end))
     return sentences
+
+
+def _ends_in_another_script(text: str, sentence: list[Span], start: int) -> bool:
+    if text[start] in _CLOSINGS or text[start] in FULL_STOPS:
+        return False
+    *_, before, last = ["", *(text[first:stop] for first, stop in sentence[-2:])]
+    mark = before if last in _CLOSINGS else last
+    if mark in FULL_STOPS or (mark in ("!", "?", "！", "？") and UNSPACED.match(text, start)):
+        return True
+    return bool(SPACE_ENDS_A_SENTENCE.match(text, sentence[-1][1] - 1))
 
 
 def _ends_before(text: str, sentence: list[Span], start: int, abbreviations: frozenset[str]) -> bool:

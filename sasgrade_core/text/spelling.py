@@ -6,7 +6,7 @@ from functools import cache
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
-from sasgrade_core.text.analyzer import fold
+from sasgrade_core.text.folding import fold
 
 _SHORTEST = 4
 _SHORTEST_WITH_TWO_EDITS = 7

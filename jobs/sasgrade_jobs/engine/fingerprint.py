@@ -7,10 +7,11 @@ from collections.abc import Callable
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any, TypeAlias
 
-from sasgrade_core.grading.part_kind import RuleGroup
+from sasgrade_core.grading.part_kind import STEMMER, RuleGroup
 from sasgrade_core.grading.part_table import PARTS
 from sasgrade_core.grading.rules import Rules
 from sasgrade_core.records import digest, flattened
+from sasgrade_core.text.any_language import LIBRARIES, language_of
 from sasgrade_core.text.language import languages
 from sasgrade_jobs.config import Profile
 from sasgrade_jobs.pipeline import Stage
@@ -29,6 +30,8 @@ def library_version(name: str) -> str | None:
 
 def libraries_of(stage: Stage, profile: Profile) -> dict[str, str | None]:
     names = stage.libraries
+    if STEMMER[0] in names and profile.language not in languages():
+        names += LIBRARIES
     if stage.name in PARTS:
         names += PARTS[stage.name].packages(profile.parts[stage.name])
     return {name: library_version(name) for name in names}
@@ -67,7 +70,7 @@ def _is_licence(key: str) -> bool:
 
 def rules_of(stage: Stage, rules: Rules) -> dict[str, str]:
     """A digest of each group of rules that the stage names. Other languages' files play no part."""
-    language = languages()[rules.text.language]
+    language = language_of(rules.text.language)
     groups: dict[RuleGroup, Any] = {
         "terms": rules.text.terms.model_dump(),
         "grammar": rules.text.grammar.model_dump() | {"max_word_pairs": rules.text.max_word_pairs},

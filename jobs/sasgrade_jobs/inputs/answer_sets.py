@@ -11,21 +11,24 @@ from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.answers.sidecars import with_gold_links
 from sasgrade_core.errors import InputError, choices
 from sasgrade_core.storage import Location
+from sasgrade_core.text.charsets import code_page
 from sasgrade_jobs.config import AnswerSet, Profile
 
 _TELLING_WORDS = 5
 
 
-def read_sets(sets: Iterable[AnswerSet]) -> list[Answer]:
-    return [answer for one in sets for answer in read_set(one)]
+def read_sets(sets: Iterable[AnswerSet], language: str) -> list[Answer]:
+    return [answer for one in sets for answer in read_set(one, language)]
 
 
-def read_set(settings: AnswerSet) -> list[Answer]:
-    columns, rubrics = Columns(settings.columns), RubricSet.read(Location(settings.rubric) if settings.rubric else None)
-    answers = read_answers(Location(settings.path), columns, rubrics=rubrics)
+def read_set(settings: AnswerSet, language: str) -> list[Answer]:
+    columns = Columns(settings.columns)
+    with code_page(settings.encoding, language):
+        rubrics = RubricSet.read(Location(settings.rubric) if settings.rubric else None)
+        answers = read_answers(Location(settings.path), columns, rubrics=rubrics)
+        answers = with_gold_links(answers, Location(settings.links)) if settings.links else answers
     columns.check_all_seen()
     rubrics.check_fit(answers)
-    answers = with_gold_links(answers, Location(settings.links)) if settings.links else answers
     present = {answer.assignment for answer in answers} - {""}
     for wanted in settings.assignments:
         if wanted not in present:
@@ -35,13 +38,14 @@ def read_set(settings: AnswerSet) -> list[Answer]:
 
 def in_training(profile: Profile, answers: Iterable[Answer]) -> list[bool]:
     """Whether each answer is also in ``[[answers]]``."""
-    trained_on = set(identities(read_sets(profile.answers)))
+    trained_on = set(identities(read_sets(profile.answers, profile.language)))
     return [key in trained_on for key in identities(answers)]
 
 
 def gate_answers(profile: Profile) -> list[Answer]:
     """The gate set, once it is sure that nothing is trained or calibrated on it."""
-    answers = [answer for answer in read_sets(profile.gate.answers if profile.gate else ()) if answer.grade is not None]
+    read = read_sets(profile.gate.answers if profile.gate else (), profile.language)
+    answers = [answer for answer in read if answer.grade is not None]
     if not answers:
         raise InputError("The gate set has no grades. Add a grade column.")
     is_shared = in_training(profile, answers)

@@ -28,16 +28,26 @@ def input_names(network: Any) -> list[str]:
     return ["input_ids", "attention_mask", *(["token_type_ids"] if has_segments else [])]
 
 
+class _FirstOutput(torch.nn.Module):  # type: ignore[misc]
+    """The exporter passes every argument by position, defaults too, and some networks refuse that."""
+
+    def __init__(self, network: Any) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, *inputs: torch.Tensor) -> Any:
+        return self.network(**dict(zip(input_names(self.network), inputs, strict=True)))[0]
+
+
 def as_onnx(network: Any) -> bytes:
     names, file = input_names(network), io.BytesIO()
     # The example has padding, or the trace would leave out the code for it.
-    example = {name: torch.tensor([[1] * 9, [1] * 5 + [0] * 4]) for name in names}
+    example = tuple(torch.tensor([[1] * 9, [1] * 5 + [0] * 4]) for _ in names)
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            network.cpu().eval(),
-            (),
+            _FirstOutput(network.cpu()).eval(),
+            example,
             file,
-            kwargs=example,
             input_names=names,
             dynamic_axes={name: {0: "texts", 1: "tokens"} for name in names},
             dynamo=False,

@@ -13,6 +13,7 @@ from pyspark.sql import functions as F
 from sasgrade_core.storage import Location
 from sasgrade_core.text.charsets import decode
 from sasgrade_core.text.language import languages
+from sasgrade_core.text.scripts import UNSPACED
 from sasgrade_jobs.config import Corpus
 from sasgrade_jobs.corpus import bags
 from sasgrade_jobs.spark.workers import Workers
@@ -70,7 +71,8 @@ def unmatched(workers: Workers, pages: Table, corpus: Corpus) -> list[str]:
 def _with_keywords(workers: Workers, articles: Table, keywords: list[str], min_hits: int) -> DataFrame:
     longest_first = sorted(keywords, key=len, reverse=True)
     any_keyword = "|".join(r"\s+".join(map(re.escape, keyword.split())) for keyword in longest_first)
-    whole_word = re.compile(rf"(?<!\w)(?:{any_keyword})(?!\w)", re.IGNORECASE)
+    unspaced = "|".join(re.escape(keyword) for keyword in longest_first if UNSPACED.search(keyword)) or "(?!)"
+    whole_word = re.compile(rf"(?<!\w)(?:{any_keyword})(?!\w)|{unspaced}", re.IGNORECASE)
 
     def matching(share: Table) -> Iterator[pa.RecordBatch]:
         for batch in share.batches("id", "title", "text"):

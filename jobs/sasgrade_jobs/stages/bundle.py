@@ -7,7 +7,7 @@ from sasgrade_core.bundles.manifest import File, Lineage
 from sasgrade_core.grading.model import Model
 from sasgrade_core.grading.part_table import PARTS
 from sasgrade_core.reports.card import card_page
-from sasgrade_core.text.language import languages
+from sasgrade_core.text.any_language import language_of
 from sasgrade_core.version import SASGRADE_VERSION
 from sasgrade_jobs.engine.assembly import draft
 from sasgrade_jobs.engine.contents import common_terms
@@ -28,7 +28,7 @@ def run(task: Task) -> Outcome:
             "metrics": _evaluated(task, "metrics.json"),
             "usual": _evaluated(task, "usual.json"),
             "licences": _licences(task.plan),
-            "probes": [model.probe(*pair) for pair in languages()[task.profile.language].probes],
+            "probes": [model.probe(*pair) for pair in language_of(task.profile.language).probes],
         }
     )
     card = task.output / CARD

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
 from sasgrade_core.grading.parts import esa
-from sasgrade_core.text.language import languages
+from sasgrade_core.text.any_language import language_of
 from sasgrade_jobs.engine.task import Task
 from sasgrade_jobs.outcome import Outcome
 from sasgrade_jobs.spark.concepts import CONCEPT, describe, enrich
@@ -19,7 +19,7 @@ def run(task: Task) -> Outcome:
     settings = task.settings(esa.PART)
     workers, corpus = task.workers, task.bags()
     pages = task.table("parse", "pages") if task.has("parse") else None
-    described = describe(workers, corpus, pages, settings, languages()[task.profile.language])
+    described = describe(workers, corpus, pages, settings, language_of(task.profile.language))
     verdicts = workers.write(described, task.output / "verdicts")
     tally = Counter(verdict for batch in verdicts.batches("verdict") for verdict in batch["verdict"].to_pylist())
     counts = dict(sorted(tally.items()))

@@ -6,10 +6,12 @@ import numpy as np
 
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.bundles.part import Part
+from sasgrade_core.grading.part_table import PARTS
 from sasgrade_core.grading.parts import annotation, grader
-from sasgrade_core.grading.ready import READY, weights_for
+from sasgrade_core.grading.ready import READY, has_networks, weights_for
 from sasgrade_core.grading.ready_weights import shipped
 from sasgrade_core.grading.toolkit import Toolkit
+from sasgrade_core.text.language import ENGLISH
 from sasgrade_jobs.engine.assembly import toolkit_of
 from sasgrade_jobs.engine.task import Task
 from sasgrade_jobs.inputs.answer_sets import read_set
@@ -18,7 +20,7 @@ from sasgrade_jobs.outcome import Outcome
 
 def run(task: Task) -> Outcome:
     toolkit = toolkit_of(task)
-    sets = [read_set(one) for one in task.profile.answers]
+    sets = [read_set(one, task.profile.language) for one in task.profile.answers]
     answers = list(chain.from_iterable(sets))
     # A rubric needs no grades. Other answers without any are a mistake, which training reports.
     has_rubrics = any(answer.question.rubric for answer in answers)
@@ -43,7 +45,10 @@ def _with_rubrics(task: Task, toolkit: Toolkit, part: Part, answers: list[Answer
 def _ready(task: Task, toolkit: Toolkit) -> tuple[Part, Outcome]:
     weights = weights_for(toolkit)
     part = Part({READY: weights.model_dump(), **task.settings(grader.PART).model_dump()}, {})
-    unused = [f"[{part}] with {name}" for part, name in shipped()[0].networks.items() if part not in weights.networks]
+    best = shipped()[0].networks
+    if task.profile.language != ENGLISH:
+        best = {part: PARTS[part].multilingual for part in best}
+    unused = [f"[{part}] with {name}" for part, name in best.items() if not has_networks(toolkit, {part: name})]
     note = f"The ready weights grade better with {' and '.join(unused)}."
     return part, Outcome(counts={"grades": 0}, notes=[note] if unused else [])
 

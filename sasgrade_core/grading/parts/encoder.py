@@ -47,4 +47,5 @@ PART: PartKind[EncoderSettings, Encoder] = PartKind(
     measures=("encoder",),
     features=_features,
     ranked_in_class=("encoder_recall", "encoder_sentence"),
+    multilingual="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 )

@@ -51,4 +51,5 @@ PART: PartKind[EntailmentSettings, Entailment] = PartKind(
     features=_features,
     ranked_in_class=("entailment_mean",),
     is_slow=True,
+    multilingual="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
 )

@@ -22,7 +22,7 @@ from sasgrade_core.grading.rubrics.matcher import Matchers
 from sasgrade_core.grading.rubrics.stored import Learnt
 from sasgrade_core.grading.rubrics.verdicts import Judge
 from sasgrade_core.records import digest
-from sasgrade_core.text.language import language_or_english
+from sasgrade_core.text.any_language import language_or_english
 
 
 def grade_by_key_points(

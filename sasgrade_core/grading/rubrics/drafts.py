@@ -13,7 +13,7 @@ from sasgrade_core.answers.rubric import MAX_WORDING_CHARACTERS, KeyPoint, Level
 from sasgrade_core.errors import InputError
 from sasgrade_core.grading.rubrics.schemes import Item, items_of, without_bullet
 from sasgrade_core.text.analyzer import Analyzer
-from sasgrade_core.text.language import language_or_english
+from sasgrade_core.text.any_language import language_or_english
 from sasgrade_core.text.sentences import split_sentences
 
 _ASIDE = re.compile(r"\([^()]*\)|.*:|\W*")
@@ -50,7 +50,7 @@ def draft(task: Task, analyzer: Analyzer) -> Draft:
 def statements_of(reference: str, analyzer: Analyzer) -> list[str]:
     """Its sentences and the clauses between semicolons or, if it is only a list, its entries."""
     lines = "\n".join(map(without_bullet, re.sub(r";\s", "\n", _by_case(reference)).splitlines()))
-    spans = split_sentences(lines, analyzer.grammar.abbreviations)
+    spans = split_sentences(lines, analyzer)
     statements = [lines[tokens[0][0] : tokens[-1][1]] for tokens in spans]
     statements = [one for one in statements if not _ASIDE.fullmatch(one)] or statements
     if len(statements) == 1:

@@ -25,7 +25,7 @@ from sasgrade_core.grading.rubrics.verdicts import Judge, verdict_of
 from sasgrade_core.grading.rubrics.weights import RubricRules
 from sasgrade_core.measures.exact.differences import OPTIONS
 from sasgrade_core.text.language import FeedbackWords
-from sasgrade_core.text.sentences import Span
+from sasgrade_core.text.scripts import Span
 
 NOT_IN_RUBRIC = "not in rubric"
 MISCONCEPTION = "misconception"

@@ -24,7 +24,7 @@ from sasgrade_core.grading.rubrics.results import LevelResult, RubricResult
 from sasgrade_core.grading.toolkit import Toolkit
 from sasgrade_core.measures.claims import claims_of
 from sasgrade_core.measures.protocol import Pair
-from sasgrade_core.text.language import language_or_english
+from sasgrade_core.text.any_language import language_or_english
 
 PlainGrader = Callable[[Sequence[Answer], Sequence[Answer]], list[tuple[Grade, str]]]
 

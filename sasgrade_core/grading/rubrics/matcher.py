@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from sasgrade_core.answers.answer import Answer, Question, rubric_of
+from sasgrade_core.answers.language_check import is_in_another_language
 from sasgrade_core.answers.rubric import CONTRADICTED, MET, MISSING
 from sasgrade_core.grading import checks, gaming
 from sasgrade_core.grading.parts import annotation, encoder, entailment
@@ -23,7 +24,7 @@ from sasgrade_core.measures.claims import in_context
 from sasgrade_core.measures.entailment import Chances, log_odds
 from sasgrade_core.paraphrase.corpus import Reading
 from sasgrade_core.text.annotated import Text
-from sasgrade_core.text.sentences import Span
+from sasgrade_core.text.scripts import Span
 
 _NOT_ASKED = Chances(support=0.002)
 _SURE_STRENGTH = 5.0
@@ -63,6 +64,8 @@ class Matcher:
         points = [self._match(answer, passages, likeness, place) for place in range(len(self._rubric.key_points))]
         flags = gaming.flags(reading, self._toolkit.analyzer.meaning, self._toolkit.rules.grading.gaming)
         flags = tuple(flag for flag in flags if flag != gaming.NEGATED)
+        if is_in_another_language(Answer(text, self._question), self._toolkit.analyzer.language):
+            flags += (gaming.OTHER_LANGUAGE,)
         points = without_borrowers(without_repeats(points, self._rubric, self._twins))
         return Matches(points, vector, answer.word_count, flags, self._remarks(answer))
 

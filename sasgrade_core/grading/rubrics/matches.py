@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sasgrade_core.arrays import Array
 from sasgrade_core.grading import gaming
-from sasgrade_core.text.sentences import Span
+from sasgrade_core.text.scripts import Span
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from sasgrade_core.answers.sheets import parse_number
 from sasgrade_core.measures.exact.numbers import numbers_in
-from sasgrade_core.text.analyzer import WORD, Analyzer, fold
-from sasgrade_core.text.language import language_or_english, languages
+from sasgrade_core.text.analyzer import WORD, Analyzer
+from sasgrade_core.text.any_language import language_or_english
+from sasgrade_core.text.folding import fold
+from sasgrade_core.text.language import languages
 
 _BULLET = re.compile(r"^\s*(?:[•▪◦*–-]\s+|[•▪◦]|\(?\d{1,2}[.)](?!\d)\s*|\(?[a-z]\)\s+)")
 _CLOSING_QUOTE = re.compile(r'[“„"]([^“”„"]+)[”“"]$')

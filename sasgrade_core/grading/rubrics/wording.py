@@ -10,6 +10,7 @@ import numpy as np
 from sasgrade_core.answers.rubric import CONTRADICTED, CREDIT, MET, MISSING, PARTLY_MET, Rubric
 from sasgrade_core.grading.rubrics.results import LevelResult, PointResult
 from sasgrade_core.text.language import FeedbackWords
+from sasgrade_core.text.scripts import FULL_STOPS
 
 _SURE = 0.7
 
@@ -83,4 +84,4 @@ def feedback_on_levels(rubric: Rubric, levels: Sequence[LevelResult], words: Fee
 
 def _closed(text: str) -> str:
     text = " ".join(text.split())
-    return text if text.endswith((".", "!", "?")) else f"{text}."
+    return text if text.endswith((".", "!", "?", *FULL_STOPS)) else f"{text}."

@@ -11,7 +11,8 @@ from functools import cached_property
 from sasgrade_core.measures.exact.items import Item, ItemReader, Kind
 from sasgrade_core.measures.exact.variants import Variants
 from sasgrade_core.measures.exact.wording import with_phrases_of, with_values_of
-from sasgrade_core.text.analyzer import Analyzer, fold
+from sasgrade_core.text.analyzer import Analyzer
+from sasgrade_core.text.folding import fold
 from sasgrade_core.text.polarity import is_negator
 
 LONGEST_BARE = 4

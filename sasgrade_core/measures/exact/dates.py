@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|\.)?"
-_YEAR = r"(?:,? (?P<year>\d{3,4}))?"
+_YEAR = r"(?:,? (?:de )?(?P<year>\d{3,4}))?"
 _IN_DIGITS = re.compile(r"(?<![\w./-])(\d{4}|\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{1,2})(?![\w/-]|\.\d)")
 
 
@@ -33,9 +33,9 @@ def dates_in(text: str, months: tuple[str, ...]) -> Iterator[tuple[int, int, Dat
             yield *match.span(), Date(possible, int(year))
     for pattern in _in_words(months):
         for match in pattern.finditer(text):
-            month = next(at for at, name in enumerate(months, 1) if name.startswith(match["month"].casefold()))
-            readings = {(month, int(match["day"]))}
-            yield *match.span(), Date(frozenset(readings), int(match["year"]) if match["year"] else None)
+            typed, day = match["month"].casefold(), int(match["day"])
+            if readings := {(month, day) for month, name in enumerate(months, 1) if name.startswith(typed)}:
+                yield *match.span(), Date(frozenset(readings), int(match["year"]) if match["year"] else None)
 
 
 @cache
@@ -43,5 +43,5 @@ def _in_words(months: tuple[str, ...]) -> list[re.Pattern[str]]:
     if not months:
         return []
     month = rf"(?P<month>{'|'.join([*months, *(name[:3] for name in months)])})\b\.?"
-    orders = (rf"\b{_DAY} (?:of )?{month}{_YEAR}\b", rf"\b{month} (?:the )?{_DAY}\b{_YEAR}\b")
+    orders = (rf"\b{_DAY} (?:of |de )?{month}{_YEAR}\b", rf"\b{month} (?:the )?{_DAY}\b{_YEAR}\b")
     return [re.compile(order, re.IGNORECASE) for order in orders]

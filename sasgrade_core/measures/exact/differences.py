@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from sasgrade_core.measures.exact.comparison import LONGEST_BARE, NEARLY_COPIED, Compared, is_in_order, labels
 from sasgrade_core.measures.exact.items import Item, Kind
 from sasgrade_core.measures.exact.numbers import Number
-from sasgrade_core.text.sentences import Span
+from sasgrade_core.text.scripts import Span
 
 VALUE = "value differs"
 ORDER = "order differs"

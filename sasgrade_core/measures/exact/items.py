@@ -9,12 +9,15 @@ from sasgrade_core.measures.exact.algebra import Formula
 from sasgrade_core.measures.exact.dates import Date, dates_in
 from sasgrade_core.measures.exact.formulas import formulas_in
 from sasgrade_core.measures.exact.numbers import Number, numbers_in, roman
-from sasgrade_core.text.analyzer import Analyzer, fold
-from sasgrade_core.text.sentences import Span
+from sasgrade_core.text.analyzer import Analyzer
+from sasgrade_core.text.folding import fold
+from sasgrade_core.text.scripts import PUNCTUATION, UNSPACED, Span
 from sasgrade_core.text.tagger import tagger
 from sasgrade_core.workloads import remembered
 
-_TOKEN = re.compile(r"[^\W_][\w\u0300-\u036f]*(?:'\w+)*(?:\+\+|[#+*](?!\w))?|[^\w\s.,;:?\"'“”‘`()\[\]{}]+")
+_TOKEN = re.compile(
+    rf"[^\W_][\w\u0300-\u036f]*(?:'\w+)*(?:\+\+|[#+*](?!\w))?|[^\w\s.,;:?\"'“”‘`()\[\]{{}}{PUNCTUATION}]+"
+)
 _PUNCTUATION = re.compile(r"[-–—/…_\ufe0f]+|!+|=")
 
 
@@ -68,7 +71,8 @@ class ItemReader:
         items, done = [], 0
         for start, end, value in [*self._values(text), (len(text), len(text), None)]:
             if start >= done:
-                items += [self._word(text, token) for token in _TOKEN.finditer(text, done, start)]
+                spans = self.analyzer.spans(_TOKEN, text[done:start])
+                items += [self._word(text, done + first, done + stop) for first, stop in spans]
                 if value is not None:
                     kind = {Number: Kind.NUMBER, Date: Kind.DATE, Formula: Kind.FORMULA}[type(value)]
                     items.append(Item(kind, (start, end), text[start:end], repr(value), repr(value), value))
@@ -80,47 +84,50 @@ class ItemReader:
         placed, last_end = [], 0
         for item in items:
             start, end = item.span
-            after_comma = bool(re.search(r"[,;\n]", text[last_end:start]))
+            after_comma = bool(re.search(r"[,;、،؛\n]", text[last_end:start]))
             placed.append(replace(item, span=(places[start], places[end]), after_comma=after_comma))
             last_end = end
         return tuple(placed)
 
     def _values(self, text: str) -> list[tuple[int, int, Number | Date | Formula]]:
         """In the order of the text. Of two that start together, the longer comes first."""
+        text = UNSPACED.sub(lambda run: '"' * len(run[0]), text)  # No space parts a value from such words.
         numbers = list(numbers_in(text, self.analyzer))
         formulas = formulas_in(text, self.analyzer.stop_words, {start: end for start, end, _ in numbers})
         values: list[tuple[int, int, Number | Date | Formula]] = [*dates_in(text, self.analyzer.values.months)]
         return sorted([*values, *numbers, *formulas], key=lambda value: (value[0], -value[1]))
 
-    def _word(self, text: str, token: re.Match[str]) -> Item:
-        typed, form = token[0], fold(token[0]).replace("\ufe0f", "")
-        kind = self._kind(text, token, form)
+    def _word(self, text: str, start: int, end: int) -> Item:
+        typed = text[start:end]
+        form = fold(typed).replace("\ufe0f", "")
+        kind = self._kind(text, start, typed, form)
         if kind is not Kind.WORD:
-            return Item(kind, token.span(), typed, form, form, roman(typed))
+            return Item(kind, (start, end), typed, form, form, roman(typed))
         label = form if form in self.analyzer.stop_words else form.removesuffix("'s").replace("'", "")
         if len(label) > 3 and label.endswith("s") and self.analyzer.stem(label) == self.analyzer.stem(label[:-1]):
             label = label[:-1]
-        return Item(kind, token.span(), typed, label, self._root(label), roman(typed) if len(typed) > 1 else None)
+        return Item(kind, (start, end), typed, label, self._root(label), roman(typed) if len(typed) > 1 else None)
 
-    def _kind(self, text: str, token: re.Match[str], form: str) -> Kind:
+    def _kind(self, text: str, start: int, typed: str, form: str) -> Kind:
         if not form[:1].isalnum():
             return Kind.SIGN
         if any(map(str.isdigit, form)):
             return Kind.CODE
-        if form in self.analyzer.values.months and token[0].istitle():
+        if form in self.analyzer.values.months and typed.istitle():
             return Kind.MONTH
-        if len(form) == 1 and not (form in self.analyzer.stop_words and self._is_in_prose(text, token)):
+        is_a_letter = len(form) == 1 and form.islower()  # In a script without case, one character can be a word.
+        if is_a_letter and not (form in self.analyzer.stop_words and self._is_in_prose(text, start)):
             return Kind.LETTER
         return Kind.WORD
 
-    def _is_in_prose(self, text: str, letter: re.Match[str]) -> bool:
+    def _is_in_prose(self, text: str, at: int) -> bool:
         """As in "A cell" and "so I think", but not in "type A blood" or "a, b and c"."""
-        following = re.match(r" +(\w+)", text[letter.end() : letter.end() + 20])
+        following = re.match(r" +(\w+)", text[at + 1 : at + 21])
         if not following or following[1].lower() in self.analyzer.values.joiners:
             return False
-        follows_a_word = bool(re.search(r"\w $", text[max(letter.start() - 2, 0) : letter.start()]))
-        is_pronoun = letter[0].lower() in self.analyzer.meaning.first_person
-        return letter[0].islower() or is_pronoun or not follows_a_word
+        follows_a_word = bool(re.search(r"\w $", text[max(at - 2, 0) : at]))
+        is_pronoun = text[at].lower() in self.analyzer.meaning.first_person
+        return text[at].islower() or is_pronoun or not follows_a_word
 
     def _root_of(self, word: str) -> str:
         tagging = tagger(self.analyzer.grammar.tagger)

@@ -123,7 +123,8 @@ class _Token(NamedTuple):
         return False
 
     def not_a_number_part(self) -> bool:
-        return len(self.match[0]) == 1  # It would read the letter O as a zero.
+        """It would read the letter O as a zero. "E" and "y" join the tens and units of Portuguese and Spanish."""
+        return len(self.match[0]) == 1 and self.match[0] not in "ey"
 
 
 def _in_words(text: str, words: ValueWords) -> Iterator[_Spelt]:

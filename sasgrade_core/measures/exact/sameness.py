@@ -14,6 +14,8 @@ def is_same(compared: Compared) -> bool:
         return False
     if labels(compared.answer) == labels(compared.reference):
         return True
+    if not compared.analyzer.values.alternatives:
+        return False  # Without the language's words for "or" and "not", nothing more can be sure.
     return _has_just_the_key(compared) or _has_just_the_list(compared)
 
 

@@ -26,7 +26,7 @@ def unit_at(text: str, start: int, analyzer: Analyzer) -> tuple[Any, int]:
     words: list[str] = []
     ends = [start]
     while len(words) < _LONGEST_UNIT and (word := _WORD.match(text, ends[-1])):
-        words.append(word[1])
+        words.append(next((name for name, own in analyzer.values.units.items() if word[1].lower() in own), word[1]))
         ends.append(word.end())
     if words and (words[0] == "°" or words[0].lower() in analyzer.values.degrees):
         scale = _temperature(words[1]) if len(words) > 1 else None

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from sasgrade_core.arrays import Array, offsets_of
 from sasgrade_core.bundles.part import Part
-from sasgrade_core.text.analyzer import fold
+from sasgrade_core.text.folding import fold
 from sasgrade_core.text.vocabulary import MAX_TERM_BYTES, Vocabulary
 
 LONGEST_PHRASE = 5

@@ -16,7 +16,7 @@ from sasgrade_core.reports.gradebook.totals import Total, Totals
 from sasgrade_core.reports.gradebook.uploads import CANVAS_HEADERS, POINTS_POSSIBLE, Gradebook
 from sasgrade_core.reports.scored_rows import written
 from sasgrade_core.storage import Location
-from sasgrade_core.text.analyzer import fold
+from sasgrade_core.text.folding import fold
 
 _GRADE_HEADERS = {
     Gradebook.moodle: re.compile(r"(?:[^:]+: )?(?P<title>.+) \(\w+\)"),  # Quiz: Week 3 (Real)

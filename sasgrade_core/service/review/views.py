@@ -12,7 +12,8 @@ from sasgrade_core.reviewing.audit import Audit
 from sasgrade_core.reviewing.groups import Group, groups_of, in_order
 from sasgrade_core.reviewing.review import MAX_ANSWERS, Review
 from sasgrade_core.service.review.cards import Card, QuestionCard, card_of, name_of, question_card
-from sasgrade_core.text.analyzer import fold, plain
+from sasgrade_core.text.analyzer import plain
+from sasgrade_core.text.folding import fold
 
 
 class Filters(Record):
