@@ -2,11 +2,11 @@
 
 The answers are from the training sets of SAF English and SciEntsBank. Their rubrics, in ``rubrics/``, are model-written
 and the verdicts model-labelled: 2 is met, 1 partly met, 0 missing and x contradicted.
-It takes its networks from the model ``ready``. Build that before, and again afterwards.
+It takes its networks from the model that it is given, as ``fit_ready.py`` does.
 """
 
 import csv
-import json
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,8 +14,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import ndtr
 
+from courses import in_language
 from data import HERE, answers, model
-from fit_ready import CHOICES_OF_NETWORKS, network_names
+from fit_ready import networks_to_fit, save_weights
 from sasgrade_core.answers.answer import Answer, classes_of, rubric_of
 from sasgrade_core.answers.rubric import CONTRADICTED, CREDIT, MET, MISSING, PARTLY_MET
 from sasgrade_core.answers.rubric_set import RubricSet
@@ -23,6 +24,7 @@ from sasgrade_core.arrays import Array
 from sasgrade_core.grading.rubrics.matcher import Matcher
 from sasgrade_core.grading.rubrics.weights import PointWeights
 from sasgrade_core.grading.toolkit import Toolkit
+from sasgrade_core.text.language import ENGLISH
 from tables import write_table
 
 WEIGHTS_FILE = HERE.parent / "sasgrade_core/grading/rubrics/point_weights.json"
@@ -95,20 +97,21 @@ def when_left_out(features: Array, credits: Array, questions: Array) -> list[flo
 
 
 def main() -> None:
-    toolkit, fitted, rows = model("ready").toolkit, [], []
-    for parts in CHOICES_OF_NETWORKS:
-        networks = network_names(toolkit, parts)
-        names = [*OF_WORDS, *(name for part in parts for name in OF_NETWORKS[part])]
-        features, credits, questions = observations(toolkit, networks, names)
+    toolkit, fitted, rows = model(*sys.argv[1:] or ["ready"]).toolkit, [], []
+    in_english = in_language(toolkit, ENGLISH)
+    for networks in networks_to_fit(toolkit):
+        names = [*OF_WORDS, *(name for part in networks for name in OF_NETWORKS[part])]
+        features, credits, questions = observations(in_english, networks, names)
         intercept, weights, met_above = fit(features, credits)
         by_name = dict(zip(names, weights.round(4).tolist(), strict=True))
         one = PointWeights(
             networks=networks, intercept=round(intercept, 4), weights=by_name, met_above=round(met_above, 4)
         )
-        fitted.append(one.model_dump())
-        rows.append([" and ".join(parts) or "none", *when_left_out(features, credits, questions)])
-    WEIGHTS_FILE.write_text(json.dumps(fitted, indent=1) + "\n")
-    write_table("rubrics.md", "verdicts", ("Networks", "RMSE of the credit", "Met or missing, right"), rows)
+        fitted.append(one)
+        rows.append([" and ".join(networks) or "none", *when_left_out(features, credits, questions)])
+    save_weights(WEIGHTS_FILE, fitted)
+    page = "rubrics.md" if toolkit.analyzer.language == ENGLISH else "languages.md"
+    write_table(page, "verdicts", ("Networks", "RMSE of the credit", "Met or missing, right"), rows)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,18 @@
 """Fits the ready grader on openly licensed answers, and writes ``sasgrade_core/grading/ready_weights.json``.
 
-It takes its networks from the model ``ready``. Build that before, and again afterwards.
+It takes its networks from the model that it is given: ``ready``, or ``ready-de`` for the multilingual ones. Build that
+before, and again afterwards.
 """
 
 import json
+import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from courses import OPENLY_LICENSED, features_of
+from courses import OPENLY_LICENSED, OPENLY_LICENSED_OUTSIDE_ENGLISH, features_of
 from data import HERE, model
 from sasgrade_core.answers.answer import classes_of
 from sasgrade_core.arrays import Array
@@ -21,9 +24,11 @@ from sasgrade_core.grading.marking import PARTIAL, RIGHT_OR_WRONG
 from sasgrade_core.grading.parts.grader import GraderSettings
 from sasgrade_core.grading.ready import READY, chances, class_values, with_own_views
 from sasgrade_core.grading.ready_weights import COVERAGES, Formula, ReadyWeights
+from sasgrade_core.grading.rubrics.weights import PointWeights
 from sasgrade_core.grading.rules import Rules
 from sasgrade_core.grading.surface import PARTIAL_CREDIT
 from sasgrade_core.grading.toolkit import Toolkit
+from sasgrade_core.text.language import ENGLISH
 
 Courses = Mapping[str, Features]
 
@@ -155,11 +160,26 @@ def network_names(toolkit: Toolkit, parts: Sequence[str]) -> dict[str, str]:
     return {part: toolkit.stored(part).settings["name"] for part in parts}
 
 
+def networks_to_fit(toolkit: Toolkit) -> list[dict[str, str]]:
+    """The weights without a network serve every language, and are fitted in English."""
+    choices = [parts for parts in CHOICES_OF_NETWORKS if parts or toolkit.analyzer.language == ENGLISH]
+    return [network_names(toolkit, parts) for parts in choices]
+
+
+def save_weights(file: Path, fitted: Sequence[ReadyWeights | PointWeights]) -> None:
+    """Those of other networks stay. The best come first."""
+    refitted = [one.networks for one in fitted]
+    entries = [entry for entry in json.loads(file.read_text()) if entry["networks"] not in refitted]
+    entries += [one.model_dump() for one in fitted]
+    entries.sort(key=lambda entry: CHOICES_OF_NETWORKS.index(tuple(entry["networks"])))
+    file.write_text(json.dumps(entries, indent=1) + "\n")
+
+
 def main() -> None:
-    toolkit = model("ready").toolkit
-    courses = {name: features_of(toolkit, sources) for name, sources in OPENLY_LICENSED.items()}
-    fitted = [fit_ready(courses, network_names(toolkit, parts)).model_dump() for parts in CHOICES_OF_NETWORKS]
-    WEIGHTS_FILE.write_text(json.dumps(fitted, indent=1) + "\n")
+    toolkit = model(*sys.argv[1:] or ["ready"]).toolkit
+    sources = OPENLY_LICENSED if toolkit.analyzer.language == ENGLISH else OPENLY_LICENSED_OUTSIDE_ENGLISH
+    courses = {name: features_of(toolkit, of_course) for name, of_course in sources.items()}
+    save_weights(WEIGHTS_FILE, [fit_ready(courses, networks) for networks in networks_to_fit(toolkit)])
 
 
 if __name__ == "__main__":

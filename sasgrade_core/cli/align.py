@@ -9,11 +9,14 @@ from sasgrade_core.cli.terminal import progress
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.grading.model import Model
 from sasgrade_core.grading.parts import aligner, annotation
-from sasgrade_core.paraphrase.aligner import MAX_ALIGNED_TOKENS, MAX_TRAINING_TOKENS
+from sasgrade_core.paraphrase.aligner import MAX_ALIGNED_TOKENS, MAX_TRAINING_TOKENS, Aligner
 from sasgrade_core.paraphrase.bitext import SentencePair
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.storage import Location
 from sasgrade_core.text.charsets import code_page, decode
+from sasgrade_core.workloads import batches
+
+_WORDS_AT_ONCE = 20_000
 
 
 def align(
@@ -29,10 +32,13 @@ def align(
         sentences = read_pairs(Location.of(pairs))
     _check_lengths(pairs, sentences, fit=fit)
     toolkit = Model.checked(bundle).toolkit
-    paraphraser, lemmas = toolkit.get(aligner.PART), toolkit.get(annotation.PART).annotator.lemmas
+    trained = Aligner(toolkit.get(aligner.PART).part, aligner.relations_in_context(toolkit))
+    lemmas = toolkit.get(annotation.PART).annotator.lemmas
     with progress(f"Aligning {len(sentences):,} pairs"):
         lemmatized = [SentencePair(lemmas(source), lemmas(target)) for source, target in sentences]
-        aligned = paraphraser.aligner.fit(lemmatized)[1] if fit else paraphraser.aligner.align(lemmatized)
+        few_at_a_time = batches(sentences, lambda pair: len(pair[0]) + len(pair[1]), _WORDS_AT_ONCE)
+        cosines = [table for some in few_at_a_time for table in trained.cosines(some)]
+        aligned = trained.fit(lemmatized, cosines=cosines)[1] if fit else trained.align(lemmatized, cosines)
     for links in aligned:
         print(" ".join(f"{i}-{j}" for i, j in links))
 

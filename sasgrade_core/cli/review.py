@@ -1,5 +1,6 @@
 """``review``."""
 
+import gc
 import secrets
 import sys
 import warnings
@@ -41,6 +42,7 @@ from sasgrade_core.storage import Location
 from sasgrade_core.text.charsets import code_page
 
 _HOST = "127.0.0.1"
+_TURN_SECONDS = 0.0005
 
 
 def review(
@@ -90,7 +92,7 @@ def review(
             under_review.rescorer.step()
         warnings.simplefilter("ignore")  # Each rescoring would repeat those of the first.
         warnings.filterwarnings("always", category=InputWarning, module=r"sasgrade_core\.reviewing")
-        Thread(target=under_review.rescorer.follow, daemon=True).start()
+        _rescore_in_background(under_review)
 
         key = secrets.token_urlsafe(16)
         app = create_app(under_review, key, path.name, partial(rows_of_review, under_review, loaded))
@@ -102,3 +104,10 @@ def review(
         with suppress(KeyboardInterrupt):
             uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning", ws="none")).run([listener])
     say(f"{len(ledger.given):,} of {len(read):,} answers have a grade in {graded}.")
+
+
+def _rescore_in_background(under_review: Review) -> None:
+    """A request gives up the interpreter at every read and write, and then waits for that thread's turn to end."""
+    sys.setswitchinterval(_TURN_SECONDS)
+    gc.freeze()  # A full collection would go through the whole model, and stall the page.
+    Thread(target=under_review.rescorer.follow, daemon=True).start()

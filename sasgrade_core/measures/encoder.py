@@ -72,7 +72,8 @@ class Encoder:
     def encode(self, texts: Iterable[str]) -> dict[str, Encoding]:
         known = self._known
         remembered = {text: known.get(text) for text in texts}
-        pieces = {text: self._pieces(text) for text, encoding in remembered.items() if encoding is None}
+        new = {text: self._network.tokenizer.encode(text).ids for text, one in remembered.items() if one is None}
+        pieces = {text: self._pieces(ids, whole=self._reads_all) for text, ids in new.items()}
         distinct = dict.fromkeys(chain.from_iterable(pieces.values()))
         of_piece = {piece: self._encoding(piece, vectors) for piece, vectors in self._token_vectors(distinct)}
         fresh = {text: _joined([of_piece[piece] for piece in pieces[text]]) for text in pieces}
@@ -82,23 +83,22 @@ class Encoder:
         return encoded
 
     def word_vectors(self, sentences: Sequence[Sequence[str]]) -> list[Array]:
-        """For each word of each sentence, the mean of its pieces. Words past the encoder's reach have zeros."""
-        tokenizer, room = self._network.tokenizer, MAX_TOKENS - 2 - len(self._prefix)
-        encoded = [tokenizer.encode(list(words), is_pretokenized=True) for words in sentences]
-        pieces = [(one.ids[0], *self._prefix, *one.ids[1:-1][:room], one.ids[-1]) for one in encoded]
-        of_piece = dict(self._token_vectors(dict.fromkeys(pieces)))
+        """For each word of each sentence, the sum of its tokens' vectors."""
+        encoded = [self._network.tokenizer.encode(list(words), is_pretokenized=True) for words in sentences]
+        pieces = [self._pieces(one.ids, whole=True) for one in encoded]
+        of_piece = dict(self._token_vectors(dict.fromkeys(chain.from_iterable(pieces))))
         pooled = []
-        for words, one, piece in zip(sentences, encoded, pieces, strict=True):
-            owners, tokens = np.array(one.word_ids[1:-1][:room], int), of_piece[piece][1 + len(self._prefix) : -1]
-            is_of_word = (np.arange(len(words))[:, None] == owners).astype(tokens.dtype)
-            pooled.append(is_of_word @ tokens / np.maximum(is_of_word.sum(axis=1, keepdims=True), 1))
+        for words, one, of_sentence in zip(sentences, encoded, pieces, strict=True):
+            tokens = np.concatenate([of_piece[piece][1 + len(self._prefix) : -1] for piece in of_sentence])
+            pooled.append(np.zeros((len(words), tokens.shape[1]), tokens.dtype))
+            np.add.at(pooled[-1], np.array(one.word_ids[1:-1], int), tokens)
         return pooled
 
-    def _pieces(self, text: str) -> list[Ids]:
+    def _pieces(self, of_text: Sequence[int], *, whole: bool) -> list[Ids]:
         """Each has the model's opening token and prefix, some of the text, and the closing token."""
-        opening, *ids, closing = self._network.tokenizer.encode(text).ids
+        opening, *ids, closing = of_text
         room = MAX_TOKENS - 2 - len(self._prefix)
-        starts = range(0, len(ids), room) if self._reads_all and ids else [0]
+        starts = range(0, len(ids), room) if whole and ids else [0]
         return [(opening, *self._prefix, *ids[start : start + room], closing) for start in starts]
 
     def _token_vectors(self, pieces: Collection[Ids]) -> Iterator[tuple[Ids, Array]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
@@ -13,8 +13,9 @@ from sasgrade_core.arrays import Array, positions, take
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.paraphrase import em
 from sasgrade_core.paraphrase.bitext import Batch, Bitext, SentencePair
-from sasgrade_core.paraphrase.decoding import SURE_LINK, decode
+from sasgrade_core.paraphrase.decoding import SURE_LINK, decode, decode_in_context
 from sasgrade_core.paraphrase.em import Counts, Parameters
+from sasgrade_core.paraphrase.likeness import of_batch
 from sasgrade_core.paraphrase.relations import Kind, Relations
 from sasgrade_core.paraphrase.settings import AlignerSettings
 from sasgrade_core.text.vocabulary import Vocabulary
@@ -51,7 +52,7 @@ class Aligner:
         return cls(_saved(empty, Counts.none(empty), settings), relations)
 
     def fit(
-        self, pairs: Sequence[SentencePair], distribute: Distribute = in_this_process
+        self, pairs: Sequence[SentencePair], distribute: Distribute = in_this_process, cosines: Sequence[Array] = ()
     ) -> tuple[Aligner, list[Links]]:
         """Train on these pairs, on top of this one's counts. Returns an aligner for their words, and their links."""
         bitext = Bitext.of([pair if is_trainable(pair) else SentencePair((), ()) for pair in pairs])
@@ -60,26 +61,37 @@ class Aligner:
         start = replace(earlier, jumps=np.zeros_like(earlier.jumps))
         counts = em.train(bitext, prior, self.settings, start, distribute(bitext.batches))
         fitted = Aligner(_saved(bitext, counts, self.settings), self._relations)
-        links = self._links(len(pairs), bitext, counts, prior)
+        links = self._links(len(pairs), bitext, counts, prior, cosines)
         others = [row for row, pair in enumerate(pairs) if not is_trainable(pair)]
         for row, links_of_pair in zip(others, fitted.align([pairs[row] for row in others]), strict=True):
             links[row] = links_of_pair
         return fitted, links
 
-    def align(self, pairs: Sequence[SentencePair]) -> list[Links]:
-        """For each pair, the linked (source, target) positions."""
+    def align(self, pairs: Sequence[SentencePair], cosines: Sequence[Array] = ()) -> list[Links]:
+        """For each pair, the linked (source, target) positions. ``cosines`` are those of :meth:`cosines`."""
         bitext = Bitext.of([SentencePair(e[:MAX_ALIGNED_TOKENS], f[:MAX_ALIGNED_TOKENS]) for e, f, _ in pairs])
-        return self._links(len(pairs), bitext, self._counts(bitext), self._prior(bitext))
+        return self._links(len(pairs), bitext, self._counts(bitext), self._prior(bitext), cosines)
 
-    def _links(self, count: int, bitext: Bitext, counts: Counts, prior: Array) -> list[Links]:
+    def cosines(self, typed: Iterable[tuple[Sequence[str], Sequence[str]]]) -> list[Array]:
+        """The likeness of the words of each pair. There is none without an encoder, or for the plain model."""
+        likeness = self._relations.likeness
+        if likeness is None or self.settings.model == "plain":
+            return []
+        return likeness.cosines([(tuple(e[:MAX_ALIGNED_TOKENS]), tuple(f[:MAX_ALIGNED_TOKENS])) for e, f in typed])
+
+    def _links(self, count: int, bitext: Bitext, counts: Counts, prior: Array, cosines: Sequence[Array]) -> list[Links]:
         settings = self.settings
         parameters = em.maximize(bitext, counts, prior, settings, with_jumps=settings.hmm_iterations > 0)
         links: list[Links] = [[] for _ in range(count)]
         is_mark = np.array([word in (".", "!", "?") for word in bitext.words], bool)
+        is_content = np.array([self._relations.analyzer.is_content(word) for word in bitext.words if cosines], bool)
         for batch in bitext.batches:
-            forward, backward = (posterior.links for posterior in em.posteriors(batch, parameters))
+            alike = of_batch(cosines, batch) if cosines else None
+            forward, backward = (posterior.links for posterior in em.posteriors(batch, parameters, alike))
             if settings.model == "plain":
                 is_linked = (forward > SURE_LINK) & (backward > SURE_LINK)
+            elif alike is not None:
+                is_linked = decode_in_context(np.sqrt(forward * backward), alike, batch, is_mark, is_content)
             else:
                 is_linked = decode(np.sqrt(forward * backward), batch, is_mark, settings.link_threshold)
             rows = batch.rows.tolist()

@@ -12,6 +12,7 @@ import numpy as np
 
 from sasgrade_core.arrays import Array
 from sasgrade_core.paraphrase.bitext import Batch, Bitext
+from sasgrade_core.paraphrase.likeness import with_prior
 from sasgrade_core.paraphrase.posteriors import JUMPS, MAX_JUMP, Posteriors, hmm, model1
 from sasgrade_core.paraphrase.settings import AlignerSettings
 
@@ -72,11 +73,13 @@ def maximize(
     return Parameters(padded[0], padded[1], jumps if with_jumps else None, settings.null_probability, has_priors)
 
 
-def posteriors(batch: Batch, parameters: Parameters) -> tuple[Posteriors, Posteriors]:
+def posteriors(batch: Batch, parameters: Parameters, cosines: Array | None = None) -> tuple[Posteriors, Posteriors]:
     """Both directions' posteriors, with links as [pair, source position, target position]."""
     directions = []
     for direction, cells in enumerate((batch.cells, batch.cells.transpose(0, 2, 1))):
         emissions = parameters.translations[direction][cells]
+        if cosines is not None:
+            emissions = with_prior(emissions, cosines.transpose(0, 2, 1) if direction else cosines)
         nulls = parameters.nulls[direction][batch.words[1 - direction]]
         if parameters.jumps is None:
             directions.append(model1(emissions, nulls))

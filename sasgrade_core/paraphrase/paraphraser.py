@@ -14,6 +14,7 @@ from sasgrade_core.paraphrase.aligner import Aligner, Distribute, in_this_proces
 from sasgrade_core.paraphrase.bitext import SentencePair
 from sasgrade_core.paraphrase.corpus import TextPair
 from sasgrade_core.paraphrase.fragments import Fragment, Link, SentenceLinks
+from sasgrade_core.paraphrase.likeness import strength_of
 from sasgrade_core.paraphrase.relations import Relations
 from sasgrade_core.paraphrase.settings import AlignerSettings
 from sasgrade_core.workloads import WORD_PAIRS_AT_ONCE, batches
@@ -71,13 +72,18 @@ class Paraphraser:
 
     def _compare(self, distinct: Sequence[TextPair]) -> dict[TextPair, Comparison]:
         places = [(pair, i, j) for pair in distinct for i, j in pair.combinations()]
-        aligned = self.aligner.align([SentencePair(pair.source.keys[i], pair.target.keys[j]) for pair, i, j in places])
+        cosines = self.aligner.cosines((pair.source.typed[i], pair.target.typed[j]) for pair, i, j in places)
+        keys = [SentencePair(pair.source.keys[i], pair.target.keys[j]) for pair, i, j in places]
+        aligned = self.aligner.align(keys, cosines)
+        in_context: list[float] = []
         words: dict[str, int] = defaultdict(lambda: len(words))
         sentence_pairs: list[tuple[int, int, int, int, int]] = []
         for place, ((pair, i, j), links) in enumerate(zip(places, aligned, strict=True)):
             source, target = pair.source, pair.target
-            for at, to in ((source.sentences[i][a], target.sentences[j][b]) for a, b in links):
+            for a, b in links:
+                at, to = source.sentences[i][a], target.sentences[j][b]
                 if at in source.content_set and to in target.content_set:
+                    in_context.append(strength_of(cosines[place][a, b]) if cosines else 0)
                     sentence_pairs.append((place, at, to, words[source.tokens[at].key], words[target.tokens[to].key]))
         comparisons = {pair: Comparison(pair, []) for pair in distinct}
         if sentence_pairs:
@@ -86,6 +92,7 @@ class Paraphraser:
             prior = (
                 left == right if self.settings.model == "plain" else self.relations.between(list(words), left, right)[1]
             )
+            prior = np.maximum(prior, in_context)
             scores = np.maximum(scores, np.where(prior > 0, prior, -1)[:, None])
             by_place = defaultdict(list)
             for (place, at, to, *_), (forward, backward) in zip(sentence_pairs, scores.tolist(), strict=True):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from rapidfuzz.process import cpdist
 from sasgrade_core.arrays import Array, offsets_of
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.measures.lsa import Lsa
+from sasgrade_core.paraphrase.likeness import Likeness
 from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.folding import fold
 from sasgrade_core.text.polarity import are_opposites
@@ -63,6 +65,13 @@ class Relations:
         self._senses = lru_cache(1 << 16)(self._senses_of)
         self.have_opposites = lru_cache(16)(self._have_opposites)
         """All fragments of two sentences ask the same."""
+        self.likeness: Likeness | None = None
+
+    def in_context(self, likeness: Likeness) -> Relations:
+        """These, and how alike two words are where they stand."""
+        relations = copy.copy(self)
+        relations.likeness = likeness
+        return relations
 
     def between(self, words: Sequence[str], left: Array, right: Array) -> tuple[Array, Array]:
         """The kind and strength (0 to 1) of the relation between ``words[left[k]]`` and ``words[right[k]]``."""

@@ -54,6 +54,11 @@ class Text:
         return [tuple(self.tokens[at].key for at in sentence) for sentence in self.sentences]
 
     @cached_property
+    def typed(self) -> list[tuple[str, ...]]:
+        """Each sentence as the encoder sees it."""
+        return [tuple(self.clean_quote(range(at, at + 1)) for at in sentence) for sentence in self.sentences]
+
+    @cached_property
     def content(self) -> list[int]:
         """The positions of the content words or, in a text such as "No.", of all words."""
         words = [at for at, token in enumerate(self.tokens) if token.is_word]

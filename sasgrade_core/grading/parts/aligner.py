@@ -7,13 +7,24 @@ from typing import TYPE_CHECKING
 
 from sasgrade_core.arrays import Array
 from sasgrade_core.grading.part_kind import TEXT_LIBRARIES, PartKind, Recipe
-from sasgrade_core.grading.parts import annotation
+from sasgrade_core.grading.parts import annotation, encoder
 from sasgrade_core.measures.protocol import Pair
 from sasgrade_core.paraphrase.settings import AlignerSettings
 
 if TYPE_CHECKING:
     from sasgrade_core.grading.toolkit import Toolkit
     from sasgrade_core.paraphrase.paraphraser import Paraphraser
+    from sasgrade_core.paraphrase.relations import Relations
+
+
+def relations_in_context(toolkit: Toolkit) -> Relations:
+    """With the encoder's likeness, if there is one. The grader does without: it has the encoder's own matches."""
+    from sasgrade_core.paraphrase.likeness import Likeness
+
+    relations = toolkit.get(annotation.PART).relations
+    if not toolkit.has(encoder.PART) or toolkit.rules.revision == 1:
+        return relations
+    return relations.in_context(Likeness(toolkit.get(encoder.PART).word_vectors))
 
 
 def _load(toolkit: Toolkit) -> Paraphraser:
