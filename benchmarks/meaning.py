@@ -1,14 +1,15 @@
-"""Writes how ``reference`` grades the hard cases of ``tests/data/meaning.jsonl`` into ``docs/meaning.md``."""
+"""Writes how a model, by default ``reference``, grades the hard cases of its language in ``tests/data/``."""
 
 import json
+import sys
 
 import numpy as np
 
-from data import HERE
+from data import HERE, model
 from sasgrade_core import Scorer
 from tables import write_table
 
-CASES = HERE.parent / "tests/data/meaning.jsonl"
+CASES_AND_PAGES = {"en": ("meaning.jsonl", "meaning.md"), "de": ("meaning-de.jsonl", "languages.md")}
 HEADERS = (
     "`max_grade`",
     "Wrong: rejected",
@@ -19,8 +20,9 @@ HEADERS = (
 
 
 def main() -> None:
-    scorer = Scorer.load("reference")
-    cases = [json.loads(line) for line in CASES.read_text(encoding="utf-8").splitlines()]
+    (name,) = sys.argv[1:] or ["reference"]
+    scorer, (file, page) = Scorer.load(name), CASES_AND_PAGES[model(name).analyzer.language]
+    cases = [json.loads(line) for line in (HERE.parent / "tests/data" / file).read_text("utf-8").splitlines()]
     is_right, rows = np.array([case["right"] for case in cases]), []
     for max_grade in (1, 5):
         results = [
@@ -31,7 +33,7 @@ def main() -> None:
         passed = accepted & ~np.array([result.needs_review for result in results])
         outcomes = ~accepted[~is_right], ~passed[~is_right], accepted[is_right], passed[is_right]
         rows.append([max_grade, *(f"{outcome.sum()} of {len(outcome)}, {outcome.mean():.0%}" for outcome in outcomes)])
-    write_table("meaning.md", "meaning", HEADERS, rows)
+    write_table(page, "meaning", HEADERS, rows)
 
 
 if __name__ == "__main__":

@@ -54,9 +54,11 @@ def _ready(task: Task, toolkit: Toolkit) -> tuple[Part, Outcome]:
 
 
 def _trained(task: Task, toolkit: Toolkit, sets: list[list[Answer]]) -> tuple[Part, Outcome]:
+    from sasgrade_core.grading.rubrics.levels import as_asked
     from sasgrade_core.grading.training.trainer import MIN_CALIBRATED, train
     from sasgrade_core.grading.training.training_set import TrainingSet
 
+    sets = [list(chain.from_iterable(map(as_asked, answers))) for answers in sets]
     graded = [[answer for answer in answers if answer.grade is not None] for answers in sets]
     # Each data set weighs as the square root of its size, so that a large one does not drown a small one.
     weights = np.concatenate([np.full(len(data_set), max(len(data_set), 1) ** -0.5) for data_set in graded])

@@ -17,10 +17,12 @@ from sasgrade_core.answers.answer import Answer, rubric_of
 from sasgrade_core.answers.rubric import Level
 from sasgrade_core.grading.grade import PERSON, Grade
 from sasgrade_core.grading.marking import PARTIAL
+from sasgrade_core.grading.parts import grader
 from sasgrade_core.grading.review import DEVIATIONS_PER_MEAN_ERROR
 from sasgrade_core.grading.rubrics import wording
 from sasgrade_core.grading.rubrics.given_marks import marks_by_place
 from sasgrade_core.grading.rubrics.results import LevelResult, RubricResult
+from sasgrade_core.grading.spread import spread_out
 from sasgrade_core.grading.toolkit import Toolkit
 from sasgrade_core.measures.claims import claims_of
 from sasgrade_core.measures.protocol import Pair
@@ -37,8 +39,8 @@ def grade_by_levels(
     plain: PlainGrader,
 ) -> list[tuple[Grade, str]]:
     """``final`` has, by row, the graded answer that is that same row."""
-    asked = [_by_criterion(answer) for answer in answers]
-    known = [one for answer in graded for one in _by_criterion(answer) if one.grade is not None]
+    asked = [by_criterion(answer) for answer in answers]
+    known = [one for answer in graded for one in by_criterion(answer) if one.grade is not None]
     results = iter(plain([one for of_answer in asked for one in of_answer], known))
     joined = []
     for row, (answer, of_answer) in enumerate(zip(answers, asked, strict=True)):
@@ -47,14 +49,20 @@ def grade_by_levels(
     return joined
 
 
-def _by_criterion(answer: Answer) -> list[Answer]:
+def as_asked(answer: Answer) -> list[Answer]:
+    """As the plain grader will meet it, and so must learn from it."""
+    rubric = answer.question.rubric
+    return by_criterion(answer) if rubric and len(rubric.criteria) > 1 else [answer]
+
+
+def by_criterion(answer: Answer) -> list[Answer]:
     """Each has the level that a person marked or, failing that, the same share of its points as the total has."""
     question, rubric = answer.question, rubric_of(answer.question)
     marks, answers = marks_by_place(answer, rubric), []
     share = None if answer.grade is None else min(answer.grade / min(rubric.most, answer.max_grade), 1)
     for place, (criterion, levels) in enumerate(rubric.criteria.items()):
         top = levels[-1]
-        references = question.references if len(rubric.criteria) == 1 else (top.description,)
+        references = question.references if len(rubric.criteria) == 1 else (f"{criterion}: {top.description}",)
         derived = replace(question, references=references, id=f"{question.id} {criterion}".strip(), rubric=None)
         grade = None if share is None else share * top.points
         if place in marks:
@@ -69,7 +77,7 @@ def _joined(
     rubric, above = rubric_of(answer.question), toolkit.rules.grading.accept_above
     marks, typed = marks_by_place(by_person, rubric), by_person.share if by_person else None
     if by_person and typed is not None and len(asked) == 1:
-        marks.setdefault(0, _by_criterion(by_person)[0].grade or 0)
+        marks.setdefault(0, by_criterion(by_person)[0].grade or 0)
     levels = tuple(
         _level(toolkit, asked[place], scale, grades[place], marks.get(place))
         for place, scale in enumerate(rubric.criteria.values())
@@ -105,7 +113,10 @@ def _joined(
 def _level(toolkit: Toolkit, answer: Answer, scale: list[Level], grade: Grade, mark: str | float | None) -> LevelResult:
     estimate = grade.score * answer.max_grade if mark is None else float(mark)
     borders = np.array([-np.inf, *((low.points + high.points) / 2 for low, high in pairwise(scale)), np.inf])
-    at = int(np.searchsorted(borders, estimate)) - 1
+    of_mode = toolkit.get(grader.PART).part.settings.get("calibration", {}).get(grade.mode, {})
+    is_fitted = mark is None and grade.expected_error and not grade.flags
+    chosen_by = spread_out(grade.score, of_mode) * answer.max_grade if is_fitted else estimate
+    at = int(np.searchsorted(borders, chosen_by)) - 1
     confidence = 1.0
     if mark is None and grade.expected_error:
         deviation = DEVIATIONS_PER_MEAN_ERROR * grade.expected_error * answer.max_grade

@@ -9,6 +9,7 @@ from sasgrade_core.answers.identity import identities, question_identities, word
 from sasgrade_core.arrays import Array
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
+from sasgrade_core.grading import spread
 from sasgrade_core.grading.class_features import class_features
 from sasgrade_core.grading.course import are_varied
 from sasgrade_core.grading.drafts import TRAINING_QUESTIONS, TRAINING_ROWS
@@ -110,6 +111,8 @@ class _Trainer:
             of_fold = estimate(fit(seen), names, self._trust, features[unseen], self._ready)
             held_out.scores[unseen], held_out.clues[unseen] = of_fold.scores, of_fold.clues
         self._calibrate(mode, HeldOut(rows, held_out[rows]))
+        if mode in self._recorded["calibration"]:
+            self._recorded["calibration"][mode] |= spread.fit(held_out.scores[rows], self._training.shares[rows])
         return held_out
 
     def _fit_graded_mode(self, first: Estimate) -> None:
