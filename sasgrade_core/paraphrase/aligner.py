@@ -61,16 +61,21 @@ class Aligner:
         start = replace(earlier, jumps=np.zeros_like(earlier.jumps))
         counts = em.train(bitext, prior, self.settings, start, distribute(bitext.batches))
         fitted = Aligner(_saved(bitext, counts, self.settings), self._relations)
-        links = self._links(len(pairs), bitext, counts, prior, cosines)
+        links = self._links(len(pairs), bitext, counts, prior, cosines, keeps_doubtful=False)
         others = [row for row, pair in enumerate(pairs) if not is_trainable(pair)]
         for row, links_of_pair in zip(others, fitted.align([pairs[row] for row in others]), strict=True):
             links[row] = links_of_pair
         return fitted, links
 
-    def align(self, pairs: Sequence[SentencePair], cosines: Sequence[Array] = ()) -> list[Links]:
-        """For each pair, the linked (source, target) positions. ``cosines`` are those of :meth:`cosines`."""
+    def align(
+        self, pairs: Sequence[SentencePair], cosines: Sequence[Array] = (), *, keeps_doubtful: bool = False
+    ) -> list[Links]:
+        """For each pair, the linked (source, target) positions. ``cosines`` are those of :meth:`cosines`.
+
+        Fragments are cut out by a filter of their own, and gain from the links that the encoder finds doubtful.
+        """
         bitext = Bitext.of([SentencePair(e[:MAX_ALIGNED_TOKENS], f[:MAX_ALIGNED_TOKENS]) for e, f, _ in pairs])
-        return self._links(len(pairs), bitext, self._counts(bitext), self._prior(bitext), cosines)
+        return self._links(len(pairs), bitext, self._counts(bitext), self._prior(bitext), cosines, keeps_doubtful)
 
     def cosines(self, typed: Iterable[tuple[Sequence[str], Sequence[str]]]) -> list[Array]:
         """The likeness of the words of each pair. There is none without an encoder, or for the plain model."""
@@ -79,7 +84,9 @@ class Aligner:
             return []
         return likeness.cosines([(tuple(e[:MAX_ALIGNED_TOKENS]), tuple(f[:MAX_ALIGNED_TOKENS])) for e, f in typed])
 
-    def _links(self, count: int, bitext: Bitext, counts: Counts, prior: Array, cosines: Sequence[Array]) -> list[Links]:
+    def _links(
+        self, count: int, bitext: Bitext, counts: Counts, prior: Array, cosines: Sequence[Array], keeps_doubtful: bool
+    ) -> list[Links]:
         settings = self.settings
         parameters = em.maximize(bitext, counts, prior, settings, with_jumps=settings.hmm_iterations > 0)
         links: list[Links] = [[] for _ in range(count)]
@@ -90,10 +97,12 @@ class Aligner:
             forward, backward = (posterior.links for posterior in em.posteriors(batch, parameters, alike))
             if settings.model == "plain":
                 is_linked = (forward > SURE_LINK) & (backward > SURE_LINK)
-            elif alike is not None:
-                is_linked = decode_in_context(np.sqrt(forward * backward), alike, batch, is_mark, is_content)
             else:
-                is_linked = decode(np.sqrt(forward * backward), batch, is_mark, settings.link_threshold)
+                agreement = np.sqrt(forward * backward)
+                is_linked = decode(agreement, batch, is_mark, settings.link_threshold)
+                if alike is not None:
+                    in_context = decode_in_context(agreement, alike, batch, is_mark, is_content)
+                    is_linked = is_linked | in_context if keeps_doubtful else in_context
             rows = batch.rows.tolist()
             for pair, i, j in np.argwhere(is_linked).tolist():
                 links[rows[pair]].append((i, j))

@@ -74,7 +74,7 @@ class Paraphraser:
         places = [(pair, i, j) for pair in distinct for i, j in pair.combinations()]
         cosines = self.aligner.cosines((pair.source.typed[i], pair.target.typed[j]) for pair, i, j in places)
         keys = [SentencePair(pair.source.keys[i], pair.target.keys[j]) for pair, i, j in places]
-        aligned = self.aligner.align(keys, cosines)
+        aligned = self.aligner.align(keys, cosines, keeps_doubtful=True)
         in_context: list[float] = []
         words: dict[str, int] = defaultdict(lambda: len(words))
         sentence_pairs: list[tuple[int, int, int, int, int]] = []
