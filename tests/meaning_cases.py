@@ -19,7 +19,7 @@ def training_cases():
                 yield from ((Answer(text, question), column == "right") for text in row[column].split(" | "))
 
 
-def other_cases():
-    for line in (ROOT / "tests/data/meaning.jsonl").read_text(encoding="utf-8").splitlines():
+def other_cases(file="meaning.jsonl"):
+    for line in (ROOT / "tests/data" / file).read_text(encoding="utf-8").splitlines():
         case = json.loads(line)
         yield Answer(case["answer"], Question((case["reference"],), case["question"])), case["right"]

@@ -118,9 +118,11 @@ def test_german_values(answer, reference):
     assert verdict(answer, reference, language="de") == "same"
 
 
-def test_no_wrong_case_is_taken_for_the_reference_and_no_right_one_is_surely_refuted():
-    for answer, is_right in (*training_cases(), *other_cases()):
-        found = verdict(answer.text, answer.question.references[0], answer.question.prompt)
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_no_wrong_case_is_taken_for_the_reference_and_no_right_one_is_surely_refuted(language):
+    cases = other_cases("meaning-de.jsonl") if language == "de" else (*training_cases(), *other_cases())
+    for answer, is_right in cases:
+        found = verdict(answer.text, answer.question.references[0], answer.question.prompt, language)
         assert (found in ("same", "") or found.endswith("?")) if is_right else found != "same", answer.text
 
 

@@ -74,6 +74,13 @@ def test_a_mistake_is_named_by_its_row(tmp_path, rows, place):
         read(tmp_path, rows)
 
 
+def test_a_levels_name_stands_in_for_its_description(tmp_path):
+    rubric = read(tmp_path, "question_id,level,name,description\nq,0,Absent,No cause\nq,1,Vague,\nq,2,Clear,A cause")[
+        "q"
+    ]
+    assert [level.description for level in rubric.levels] == ["No cause", "Vague", "A cause"]
+
+
 def test_levels_are_read_by_criterion(tmp_path):
     text = "question_id,concept,level,description\nq,Cause,0,No cause\nq,,2,A cause\nq,Effect,1,Some\nq,,0,None"
     rubric = read(tmp_path, text)["q"]

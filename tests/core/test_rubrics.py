@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 
 from sasgrade_core import Answer, InputError, KeyPoint, Level, Question, Rubric, Scorer
+from sasgrade_core.grading import spread
 from sasgrade_core.grading.rubrics.lesson import Evidence, Lesson
 from sasgrade_core.grading.rubrics.weights import Priors
 from support import Project, delimited
@@ -200,6 +201,34 @@ def test_levels_give_the_level_and_the_reason(scorer):
     best, worst = (scorer.score(text, f"{GAS}. {GLUTEN}.", rubric=levels) for text in (f"{GAS}. {GLUTEN}.", "Ships"))
     assert (best.points, best.rubric.levels[0].reason, worst.points) == (2, "Names both causes", 0)
     assert worst.rubric.feedback.endswith("The next level is: Names one cause.")
+
+
+def test_a_model_learns_each_criterion_from_its_marks(tmp_path):
+    criteria = {"Gas": GAS, "Gluten": GLUTEN}
+    levels = [("q1", name, level, text) for name, top in criteria.items() for level, text in enumerate(("None", top))]
+    rubric = [("question_id", "criterion", "level", "description"), *levels]
+    rows = [("question_id", "answer", "max_grade", *criteria)]
+    for number in range(80):
+        marks = number % 2, number // 2 % 2
+        said = [text for text, mark in zip(criteria.values(), marks, strict=True) if mark]
+        rows.append(("q1", ". ".join([*said, f"Loaf {number}"]), 2, *marks))
+    (tmp_path / "graded.csv").write_text(delimited(rows))
+    (tmp_path / "rubric.csv").write_text(delimited(rubric))
+    (tmp_path / "profile.toml").write_text(
+        'name = "m"\ngrader = {}\nanswers = [{path = "graded.csv", rubric = "rubric.csv"}]'
+    )
+    project = Project(tmp_path)
+    assert "grades 160" in project.build(flags=["--promote"]).ok()
+    asked = [("question_id", "answer"), ("q1", f"{GLUTEN}. Loaf 99")]
+    (result,), _ = scored(project, tmp_path, asked, rubric=rubric, model="m")
+    assert [one["level"] for one in result["levels"]] == [0, 1]
+
+
+def test_scores_are_spread_as_widely_as_the_grades_were():
+    fitted = spread.fit(np.array([0.2, 0.5, 0.8]), np.array([0, 0.5, 1]))
+    assert [spread.spread_out(score, fitted) for score in (0.2, 0.5, 0.8)] == pytest.approx([0, 0.5, 1])
+    assert spread.fit(np.array([0.5, 0.5]), np.array([0, 1]))["stretch"] == 2
+    assert spread.spread_out(0.3, {}) == 0.3
 
 
 def test_a_measure_refuses_a_rubric(scorer):

@@ -103,3 +103,13 @@ def test_the_default_model_lets_few_wrong_meanings_pass(with_default_model):
     assert (~accepted)[~is_right].mean() >= 0.8
     assert (~accepted | reviewed)[~is_right].mean() >= 0.92
     assert accepted[is_right].mean() >= 0.85
+
+
+def test_the_multilingual_networks_let_few_wrong_german_meanings_pass(tmp_path):
+    project = Project(tmp_path)
+    project.build(profile="ready", flags=["--set", "language=de"]).ok()
+    answers, is_right = zip(*other_cases("meaning-de.jsonl"), strict=True)
+    results, is_right = Scorer.load("ready", project.registry).score_class(answers, alone=True), np.array(is_right)
+    accepted, reviewed = np.array([(result.accept, result.needs_review) for result in results]).T
+    assert (~accepted | reviewed)[~is_right].mean() >= 0.92
+    assert accepted[is_right].mean() >= 0.85

@@ -10,6 +10,7 @@ from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.answers.sidecars import with_gold_links
 from sasgrade_core.errors import InputError, choices
+from sasgrade_core.grading.rubrics.given_marks import with_sum_of_marks
 from sasgrade_core.storage import Location
 from sasgrade_core.text.charsets import code_page
 from sasgrade_jobs.config import AnswerSet, Profile
@@ -25,7 +26,7 @@ def read_set(settings: AnswerSet, language: str) -> list[Answer]:
     columns = Columns(settings.columns)
     with code_page(settings.encoding, language):
         rubrics = RubricSet.read(Location(settings.rubric) if settings.rubric else None)
-        answers = read_answers(Location(settings.path), columns, rubrics=rubrics)
+        answers = list(map(with_sum_of_marks, read_answers(Location(settings.path), columns, rubrics=rubrics)))
         answers = with_gold_links(answers, Location(settings.links)) if settings.links else answers
     columns.check_all_seen()
     rubrics.check_fit(answers)

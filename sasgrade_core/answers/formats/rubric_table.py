@@ -101,13 +101,13 @@ def _key_point(rows: Sequence[Row]) -> KeyPoint:
 
 
 def _level(row: Row, criterion: str) -> Level:
-    """``level`` is its number or, beside ``points``, its name."""
+    """``level`` is its number or, beside ``points``, its name. A named level needs no description."""
     if row["points"]:
         points, name = _number(row, "points"), row["name"] or row["level"]
     else:
         points, name = _number(row, "level"), row["name"]
     with row.blamed():
-        return Level(points, _wording(row), criterion, name)
+        return Level(points, _wording(row) or row["name"], criterion, name)
 
 
 def _wording(row: Row) -> str:
