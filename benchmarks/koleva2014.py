@@ -7,7 +7,6 @@ from data import data, model
 from sasgrade_core.evaluation.koleva import HEADLINE
 from sasgrade_core.grading.parts import aligner, annotation
 from sasgrade_core.paraphrase.corpus import Reading
-from sasgrade_core.paraphrase.paraphraser import Paraphraser
 from tables import write_table
 from timing import run
 
@@ -36,7 +35,7 @@ def experiment(answers: str, ref: str, *flags: object) -> Any:
 
 def table_4() -> None:
     toolkit = model("reference-de").toolkit
-    paraphraser, rows = Paraphraser(toolkit.stored("aligner"), aligner.relations_in_context(toolkit)), []
+    paraphraser, rows = toolkit.get(aligner.PART), []
     chunked = paraphraser.settings.model_copy(update={"boundaries": "chunk"})
     for source, target in TABLE_4:
         reading = Reading.annotating(toolkit.get(annotation.PART).annotator, [target], [source], "")
@@ -60,7 +59,7 @@ def main() -> None:
     }
     columns = ("direct", "indirect", "combined", "alignment", "paraphrases + alignment", HEADLINE)
     rows = [
-        [name, condition.split()[-1], report["majority_baseline"], *(row[column] for column in columns)]
+        [name, ", ".join(condition.split(" - ")[1:]), report["majority_baseline"], *(row[column] for column in columns)]
         for name, report in reports.items()
         for condition, row in report["grid"].items()
     ]

@@ -17,7 +17,7 @@ from sklearn.metrics import f1_score
 from courses import Source
 from data import answers, data, model
 from sasgrade_core.answers.answer import Answer
-from sasgrade_core.answers.output import as_csv
+from sasgrade_core.answers.output import OutputRow, as_csv
 from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.evaluation.metrics import correlation
 from sasgrade_core.evaluation.refits import certainty
@@ -31,6 +31,12 @@ OF_REVIEW = ("For review", "Wrong, yet accepted unflagged")
 ALICE, ALICE_SAMPLE = (
     Source("alice/unseen_questions", language="de"),
     Source("alice/unseen_questions", 600, language="de"),
+)
+CONCEPT_LEVELS = (
+    "keine nennung",
+    "inhaltsleere wortnutzung",
+    "nicht zielgerichtete verwendung",
+    "zielgerichtete verwendung",
 )
 PORTUGUESE = Source("pt-asag/unseen_answers", language="pt")
 
@@ -78,8 +84,14 @@ def concept_levels(part: str) -> dict[str, dict[str, int]]:
     return levels
 
 
-def concept_rubrics(part: str) -> Path:
-    return data(f"answers/alice/rubrics/{part}-concepts.csv")
+def concept_rubrics(part: str, scratch: Path) -> Path:
+    """For some concepts the source leaves one level without a number, so the levels are numbered by their names."""
+    with data(f"answers/alice/rubrics/{part}-concepts.csv").open() as file:
+        rows: list[OutputRow] = [
+            row | {"level": CONCEPT_LEVELS.index(row["name"].lower())} for row in csv.DictReader(file)
+        ]
+    (scratch / f"{part}.csv").write_text(as_csv(rows))
+    return scratch / f"{part}.csv"
 
 
 def trained_on_concepts(scratch: Path) -> Model:
@@ -88,14 +100,14 @@ def trained_on_concepts(scratch: Path) -> Model:
     table.write_text(
         as_csv([answer_cells(replace(one, max_grade=3 * len(levels[one.id]))) | levels[one.id] for one in labelled])
     )
-    training = f'[[answers]]\npath = "{table}"\nrubric = "{concept_rubrics("training")}"'
+    training = f'[[answers]]\npath = "{table}"\nrubric = "{concept_rubrics("training", scratch)}"'
     return built("alice-concepts", "de", f'base = "alice"\n[grader]\n{training}', scratch)
 
 
 def by_concept(scratch: Path) -> list[object]:
     levels, rubrics = (
         concept_levels("unseen_questions"),
-        RubricSet.read(str(concept_rubrics("unseen_questions"))),
+        RubricSet.read(str(concept_rubrics("unseen_questions", scratch))),
     )
     course = [replace(one, grade=None, max_grade=3 * len(levels[one.id])) for one in ALICE.read() if one.id in levels]
     results = trained_on_concepts(scratch).grade(rubrics.given_to(course))

@@ -4,26 +4,26 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from sasgrade_core.answers.answer import CORRECT_ABOVE
 from sasgrade_core.answers.folds import answer_folds
-from sasgrade_core.arrays import Array, offsets_of
+from sasgrade_core.arrays import Array
 from sasgrade_core.paraphrase.corpus import Reading
-from sasgrade_core.paraphrase.features import DIRECT, INDIRECT, NAMES, Evidence, feature_matrix
+from sasgrade_core.paraphrase.features import DIRECT, INDIRECT, Evidence, feature_matrix
 from sasgrade_core.paraphrase.overlap import alignment_features
 from sasgrade_core.paraphrase.relations import Relations
 from sasgrade_core.paraphrase.settings import AlignerSettings
-from sasgrade_core.paraphrase.training import INNER_FOLDS, trained_on
+from sasgrade_core.paraphrase.training import INNER_FOLDS, out_of_fold, trained_on
 
 Split = tuple[Array, Array]
 """The rows to train on, and the rows to test."""
 
 HEADLINE = "paraphrases + contrast + alignment"
-_MOST_REFERENCES = 3
 _COLUMNS = {
     "direct": ("direct",),
     "indirect": ("indirect",),
@@ -53,17 +53,6 @@ def mcnemar(first_right: Array, second_right: Array) -> float:
     return float(binomtest(only_first, only_one).pvalue) if only_one else 1.0
 
 
-def against_each_reference(readings: Sequence[Reading]) -> list[Reading]:
-    """Which reference shares most with an answer is much a matter of chance, so the nearest few all count."""
-    return [replace(one, references=[reference]) for one in readings for reference in one.references[:_MOST_REFERENCES]]
-
-
-def mean_over_references(features: Array, readings: Sequence[Reading]) -> Array:
-    """From the rows of :func:`against_each_reference` to one for each answer."""
-    counts = np.array([min(len(one.references), _MOST_REFERENCES) for one in readings])
-    return np.asarray(np.add.reduceat(features, offsets_of(counts)[:-1]) / counts[:, None])
-
-
 @dataclass(frozen=True)
 class Experiment:
     readings: Sequence[Reading]
@@ -71,6 +60,8 @@ class Experiment:
     relations: Relations
     outside: Array | None = None
     """Another system's score for each answer."""
+    in_context: Relations | None = None
+    """With an encoder's likeness. They add rows to the paper's grid."""
 
     @property
     def labels(self) -> Array:
@@ -81,8 +72,7 @@ class Experiment:
         self, splits: Sequence[Split], report: Callable[[str], None] = lambda _: None
     ) -> dict[str, dict[str, Array]]:
         """By row and column of the grid, an output for each tested answer; NaN for the others."""
-        alignment = alignment_features(against_each_reference(self.readings), self.relations)
-        fixed = {"alignment": mean_over_references(alignment, self.readings)}
+        fixed = {"alignment": alignment_features(self.readings, self.relations)}
         if self.outside is not None:
             fixed["outside"] = self.outside[:, None]
         labels = self.labels.astype(float)
@@ -102,20 +92,18 @@ class Experiment:
 
     def _paraphrase_features(self, train: Array, test: Array) -> Iterator[tuple[str, Array]]:
         """Of the training answers, then the test answers. No aligner sees a test answer."""
-        inner = answer_folds([self.readings[row].answer for row in train], INNER_FOLDS)
-        splits = [*((train[inner != fold], train[inner == fold]) for fold in np.unique(inner)), (train, test)]
+        known, new = ([self.readings[row] for row in rows] for rows in (train, test))
+        inner = answer_folds([reading.answer for reading in known], INNER_FOLDS).tolist()
         has_gold_links = any(any(reading.answer.gold_links) for reading in self.readings)
-        for gold in (False, True) if has_gold_links else (False,):
-            features = {boundaries: np.zeros((len(self.readings), len(NAMES))) for boundaries in ("basic", "chunk")}
-            for seen, unseen in splits:
-                known, new = ([self.readings[row] for row in rows] for rows in (seen, unseen))
-                paraphraser = trained_on(known, self.settings, self.relations, gold)
-                evidence = Evidence.gather(against_each_reference(new), paraphraser, gold=gold)
-                for boundaries, table in features.items():
-                    settings = self.settings.model_copy(update={"boundaries": boundaries})
-                    table[unseen] = mean_over_references(feature_matrix(evidence, settings), new)
-            for boundaries, table in features.items():
-                yield f"{'goldlink' if gold else 'autolink'} - {boundaries}", table[np.concatenate([train, test])]
+        aligners = {"": self.relations}
+        if self.in_context and self.in_context.likeness:
+            aligners[" - encoder"] = self.in_context
+        for (suffix, relations), gold in product(aligners.items(), (False, True) if has_gold_links else (False,)):
+            evidence = out_of_fold(known, inner, self.settings, relations, gold)
+            evidence += Evidence.gather(new, trained_on(known, self.settings, relations, gold), gold=gold)
+            for boundaries in ("basic", "chunk"):
+                settings = self.settings.model_copy(update={"boundaries": boundaries})
+                yield f"{'goldlink' if gold else 'autolink'} - {boundaries}{suffix}", feature_matrix(evidence, settings)
 
     def summary(self, grid: dict[str, dict[str, Array]], condition: str) -> dict[str, Any]:
         tested = ~np.isnan(grid[condition][HEADLINE])

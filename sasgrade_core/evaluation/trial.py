@@ -133,8 +133,8 @@ def paraphrase_trial(
 ) -> tuple[Trial, FragmentStudy]:
     """The whole of Koleva et al. 2014. The scores are the linear classifier's, on paraphrase and alignment features."""
     settings, annotating = model.toolkit.get(aligner.PART).settings, model.toolkit.get(annotation.PART)
-    readings, relations = annotating.read(design.answers), aligner.relations_in_context(model.toolkit)
-    experiment = Experiment(readings, settings, relations, outside)
+    readings, relations = annotating.read(design.answers), annotating.relations
+    experiment = Experiment(readings, settings, relations, outside, aligner.relations_in_context(model.toolkit))
     grid = experiment.predictions(design.splits, report)
     condition = [row for row in grid if row.endswith(settings.boundaries)][-1]
     # Section 3 describes the fragments of the whole corpus. It predicts no grade, so it needs no folds.

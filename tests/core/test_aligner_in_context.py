@@ -1,14 +1,11 @@
 """The aligner with an encoder's likeness. Here each word has a vector of its own, unless it is in ``ALIKE``."""
 
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sasgrade_core.evaluation.koleva import against_each_reference, mean_over_references
 from sasgrade_core.paraphrase.aligner import Aligner
 from sasgrade_core.paraphrase.bitext import SentencePair
-from sasgrade_core.paraphrase.corpus import Reading
 from sasgrade_core.paraphrase.likeness import Likeness
 from sasgrade_core.paraphrase.settings import AlignerSettings
 from toolkits import annotating
@@ -65,11 +62,3 @@ def test_links_stay_inside_their_sentences_and_doubtful_ones_only_add(source, ta
     sure, all_links = links(source, target), links(source, target, keeps_doubtful=True)
     assert set(sure) <= set(all_links)
     assert all(i < len(source.split()) and j < len(target.split()) for i, j in all_links)
-
-
-def test_the_experiment_takes_the_mean_over_the_nearest_three_references():
-    annotator = annotating().annotator
-    references = ["a ship", "an oven", "a red ship sank", "the ship sank"]
-    readings = [Reading.annotating(annotator, ["the ship sank"], some, "") for some in (references, ["a b c d e f g"])]
-    lengths = np.array([[one.reference.word_count] for one in against_each_reference(readings)])
-    assert mean_over_references(lengths, readings)[:, 0] == pytest.approx([(2 + 4 + 3) / 3, 7])

@@ -22,7 +22,7 @@ def relations_in_context(toolkit: Toolkit) -> Relations:
     from sasgrade_core.paraphrase.likeness import Likeness
 
     relations = toolkit.get(annotation.PART).relations
-    if not toolkit.has(encoder.PART) or toolkit.rules.revision == 1:
+    if not toolkit.has(encoder.PART) or toolkit.rules.revision == 1 or toolkit.get(PART).settings.model == "plain":
         return relations
     return relations.in_context(Likeness(toolkit.get(encoder.PART).word_vectors))
 
