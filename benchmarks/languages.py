@@ -32,12 +32,6 @@ ALICE, ALICE_SAMPLE = (
     Source("alice/unseen_questions", language="de"),
     Source("alice/unseen_questions", 600, language="de"),
 )
-CONCEPT_LEVELS = (
-    "keine nennung",
-    "inhaltsleere wortnutzung",
-    "nicht zielgerichtete verwendung",
-    "zielgerichtete verwendung",
-)
 PORTUGUESE = Source("pt-asag/unseen_answers", language="pt")
 
 
@@ -85,11 +79,9 @@ def concept_levels(part: str) -> dict[str, dict[str, int]]:
 
 
 def concept_rubrics(part: str, scratch: Path) -> Path:
-    """For some concepts the source leaves one level without a number, so the levels are numbered by their names."""
+    """Without the few levels that the source gives no number."""
     with data(f"answers/alice/rubrics/{part}-concepts.csv").open() as file:
-        rows: list[OutputRow] = [
-            row | {"level": CONCEPT_LEVELS.index(row["name"].lower())} for row in csv.DictReader(file)
-        ]
+        rows: list[OutputRow] = [dict(row) for row in csv.DictReader(file) if row["level"].isdigit()]
     (scratch / f"{part}.csv").write_text(as_csv(rows))
     return scratch / f"{part}.csv"
 
