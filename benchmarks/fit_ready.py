@@ -175,11 +175,23 @@ def save_weights(file: Path, fitted: Sequence[ReadyWeights | PointWeights]) -> N
     file.write_text(json.dumps(entries, indent=1) + "\n")
 
 
+def with_half_the_leniency(weights: ReadyWeights) -> ReadyWeights:
+    """SAF German marks more leniently still. With the usual share of that, too many wrong answers would pass."""
+
+    def halved(formula: Formula) -> Formula:
+        leniency = round(formula.weights[PARTIAL_CREDIT] / 2, 4)
+        return Formula(intercept=formula.intercept, weights=formula.weights | {PARTIAL_CREDIT: leniency})
+
+    return weights.model_copy(update={"alone": halved(weights.alone), "in_class": halved(weights.in_class)})
+
+
 def main() -> None:
     toolkit = model(*sys.argv[1:] or ["ready"]).toolkit
-    sources = OPENLY_LICENSED if toolkit.analyzer.language == ENGLISH else OPENLY_LICENSED_OUTSIDE_ENGLISH
+    is_english = toolkit.analyzer.language == ENGLISH
+    sources = OPENLY_LICENSED if is_english else OPENLY_LICENSED_OUTSIDE_ENGLISH
     courses = {name: features_of(toolkit, of_course) for name, of_course in sources.items()}
-    save_weights(WEIGHTS_FILE, [fit_ready(courses, networks) for networks in networks_to_fit(toolkit)])
+    fitted = [fit_ready(courses, networks) for networks in networks_to_fit(toolkit)]
+    save_weights(WEIGHTS_FILE, fitted if is_english else list(map(with_half_the_leniency, fitted)))
 
 
 if __name__ == "__main__":
