@@ -1,6 +1,5 @@
 """``review``."""
 
-import gc
 import secrets
 import sys
 import warnings
@@ -109,5 +108,4 @@ def review(
 def _rescore_in_background(under_review: Review) -> None:
     """A request gives up the interpreter at every read and write, and then waits for that thread's turn to end."""
     sys.setswitchinterval(_TURN_SECONDS)
-    gc.freeze()  # A full collection would go through the whole model, and stall the page.
     Thread(target=under_review.rescorer.follow, daemon=True).start()

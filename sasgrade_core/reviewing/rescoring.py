@@ -1,5 +1,7 @@
 """Keeps the model's grades up with a person's, in a thread of its own."""
 
+import gc
+import time
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +17,8 @@ from sasgrade_core.reviewing.ledger import Ledger
 _STEPS = 20
 """New questions are taken up in about so many steps, so that the review can begin before all are scored."""
 _KEPT_SCORINGS = 8
+_HEAD_START_SECONDS = 0.15
+"""After a grade, the page's request for the next answer goes first."""
 
 
 @dataclass(frozen=True)
@@ -86,9 +90,13 @@ class Rescorer:
         """Never returns. A failure must not end the review, whose grades are saved all the same."""
         while True:
             try:
+                while not self.has_scored_all:
+                    self.step()
+                    gc.freeze()  # What was examined stays. A collection that went through it would stall the page.
                 self.catch_up()
                 self.failure = ""
             except Exception as error:  # noqa: BLE001
                 self.failure = f"Scoring failed: {error}"
             self._ledger.has_changed.wait()
+            time.sleep(_HEAD_START_SECONDS)
             self._ledger.has_changed.clear()
