@@ -107,6 +107,7 @@ def time_report(page: Page, folder: Path) -> None:
 
 
 def main() -> None:
+    os.environ["SASGRADE_KEPT_INFERENCES"] = "0"
     with sync_playwright() as playwright, TemporaryDirectory() as folder:
         program = os.environ.get("SASGRADE_BROWSER") or shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])

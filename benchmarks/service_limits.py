@@ -3,6 +3,7 @@
 With N, only every N-th request is sent. Writes that model's table in ``docs/service.md``.
 """
 
+import os
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -57,6 +58,7 @@ def peak_bytes(process_id: int) -> int:
 
 
 def main(ref: str = "demo", step: str = "1") -> None:
+    os.environ["SASGRADE_KEPT_INFERENCES"] = "0"
     requests, port = list(heavy_requests(model(ref).analyzer.max_word_pairs))[:: int(step)], free_port()
     command = ["prlimit", f"--as={MEMORY_CAP}", "sasgrade", "serve", "--model", ref, "--port", port]
     outcomes = []

@@ -1,5 +1,6 @@
 """Load on ``sasgrade serve`` over loopback, while its alias moves. Clients and server share the machine."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -53,6 +54,7 @@ def load(url: str, measure: str | None, move: Callable[[], object]) -> list[obje
 
 
 def main() -> None:
+    os.environ["SASGRADE_KEPT_INFERENCES"] = "0"
     first, port = model().bundle, free_port()
     second = Bundle(first.manifest.model_copy(update={"version": "0" * 12}), first.files)
     with TemporaryDirectory() as folder:

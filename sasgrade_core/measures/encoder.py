@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
+from threading import Lock
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from cachetools import LRUCache
 
 from sasgrade_core.arrays import Array, unit_rows
 from sasgrade_core.bundles.part import Part
@@ -58,7 +60,8 @@ class Encoder:
         self._reads_all = "pooling" in part.settings  # Earlier bundles read only a text's first piece.
         self._analyzer = analyzer
         self._is_content = cache(self._is_content_piece)
-        self._known: dict[str, Encoding] = {}
+        self._known: LRUCache[str, Encoding] = LRUCache(_REMEMBERED_TOKENS, lambda encoding: len(encoding.ids))
+        self._lock = Lock()
 
     def similarity(self, pairs: Sequence[Pair]) -> Array:
         """The mean of sentence and token similarity."""
@@ -70,17 +73,16 @@ class Encoder:
         return [_match(*(encoded[text] for text in pair)) for pair in pairs]
 
     def encode(self, texts: Iterable[str]) -> dict[str, Encoding]:
-        known = self._known
-        remembered = {text: known.get(text) for text in texts}
+        with self._lock:
+            remembered = {text: self._known.get(text) for text in texts}
         new = {text: self._network.tokenizer.encode(text).ids for text, one in remembered.items() if one is None}
         pieces = {text: self._pieces(ids, whole=self._reads_all) for text, ids in new.items()}
         distinct = dict.fromkeys(chain.from_iterable(pieces.values()))
         of_piece = {piece: self._encoding(piece, vectors) for piece, vectors in self._token_vectors(distinct)}
         fresh = {text: _joined([of_piece[piece] for piece in pieces[text]]) for text in pieces}
-        encoded = {text: encoding or fresh[text] for text, encoding in remembered.items()}
-        is_full = sum(len(encoding.ids) for encoding in known.values()) > _REMEMBERED_TOKENS
-        self._known = encoded if is_full else known | fresh
-        return encoded
+        with self._lock:
+            self._known.update((text, one) for text, one in fresh.items() if len(one.ids) <= _REMEMBERED_TOKENS)
+        return {text: encoding or fresh[text] for text, encoding in remembered.items()}
 
     def word_vectors(self, sentences: Sequence[Sequence[str]]) -> list[Array]:
         """For each word of each sentence, the sum of its tokens' vectors."""

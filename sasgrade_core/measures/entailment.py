@@ -45,7 +45,11 @@ def sentence_pair(pair: Pair, claim: Span, passage: Span) -> tuple[str, str]:
 
 class Entailment:
     def __init__(self, part: Part, analyzer: Analyzer) -> None:
+        from sasgrade_core.measures.kept_outputs import KeptOutputs
+        from sasgrade_core.registry.cache import cache_root
+
         self._network = Network(part)
+        self._kept = KeptOutputs(cache_root().path, self._network.digest())
         self._network.tokenizer.enable_truncation(MAX_TOKENS)
         self._labels = [part.settings["entailment"], part.settings["contradiction"]]
         self._analyzer = analyzer
@@ -70,8 +74,8 @@ class Entailment:
     def _infer(self, premise: str, hypothesis: str) -> Chances:
         """One pair at a time is as fast on a CPU as a batch, and no score can depend on its neighbours."""
         encoded = self._network.tokenizer.encode(premise, hypothesis)
-        ids = np.array([encoded.ids])
-        logits = self._network.run(ids, np.ones_like(ids), np.array([encoded.type_ids]))[0].astype(float)
+        inputs = np.array([[encoded.ids], [[1] * len(encoded.ids)], [encoded.type_ids]])
+        logits = self._kept.get(inputs, lambda: self._network.run(*inputs)[0].astype(float))
         odds = np.exp(logits - logits.max())
         return Chances(*(odds / odds.sum())[self._labels].tolist())
 

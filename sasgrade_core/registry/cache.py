@@ -37,7 +37,7 @@ def manifest_of(ref: str, registry: Registry) -> Manifest:
 def pull(registry: Registry, ref: str) -> Bundle:
     """A version that was pulled before opens without a word to the registry."""
     name, tag = split_ref(ref)
-    manifests = _root() / f"manifests/{digest(registry.root.url)[:16]}"
+    manifests = cache_root() / f"manifests/{digest(registry.root.url)[:16]}"
     known = manifests / f"{name}@{tag}.json"
     is_known = bool(VERSION.fullmatch(tag)) and known.is_file()
     manifest = Manifest.parse(known) if is_known else registry.resolve(ref)
@@ -51,7 +51,7 @@ def pull(registry: Registry, ref: str) -> Bundle:
 
 def local_copy(registry: Registry, file: File, label: str) -> Location:
     """Checked on every call. A damaged copy is replaced."""
-    cached, blob = _root() / f"blobs/{file.sha256}", registry.blob(file.sha256)
+    cached, blob = cache_root() / f"blobs/{file.sha256}", registry.blob(file.sha256)
     if cached.is_file() and cached.checksum() == file.sha256:
         return cached
     if not blob.is_file():
@@ -63,5 +63,5 @@ def local_copy(registry: Registry, file: File, label: str) -> Location:
     return cached
 
 
-def _root() -> Location:
+def cache_root() -> Location:
     return Location.of(os.environ.get("SASGRADE_CACHE") or user_cache_path("sasgrade"))
