@@ -16,7 +16,7 @@ from sasgrade_core.grading.result import Result
 from sasgrade_core.grading.scorer import Scorer
 from sasgrade_core.service.catalogue import Catalogue
 from sasgrade_core.service.guard import Guard
-from sasgrade_core.service.lanes import Lanes
+from sasgrade_core.service.lanes import Lanes, Overloaded
 from sasgrade_core.service.metrics import Drift, ServedModels
 from sasgrade_core.service.schemas import ClassReply, ClassRequest, Problem, Readiness, ScoreRequest
 from sasgrade_core.version import SASGRADE_VERSION
@@ -28,7 +28,9 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
     401: _UNAUTHORIZED,
     413: {"model": Problem, "description": "The body is too large"},
     422: {"model": Problem, "description": "Bad input, or past a limit"},
+    503: {"model": Problem, "description": "Too many requests are waiting. Retry-After says when to try again"},
 }
+_RETRY_SECONDS = 5
 
 
 def create_app(catalogue: Catalogue, token: str | None = None) -> FastAPI:
@@ -43,6 +45,11 @@ def create_app(catalogue: Catalogue, token: str | None = None) -> FastAPI:
     @app.exception_handler(InputError)
     async def bad_input(_: Request, error: InputError) -> Response:
         return JSONResponse({"detail": str(error)}, 422)
+
+    @app.exception_handler(Overloaded)
+    async def overloaded(*_: object) -> Response:
+        detail = "Too many requests are waiting. Try again in a moment."
+        return JSONResponse({"detail": detail}, 503, {"Retry-After": str(_RETRY_SECONDS)})
 
     @app.exception_handler(RequestValidationError)
     async def bad_body(_: Request, error: RequestValidationError) -> Response:
