@@ -38,7 +38,7 @@ class Table:
 
     def schema(self, *columns: str) -> pa.Schema:
         """Of these columns, or of all."""
-        with _opened(next(iter(self.files))) as parquet:
+        with opened(next(iter(self.files))) as parquet:
             whole = parquet.schema_arrow
         return pa.schema([whole.field(name) for name in columns or whole.names])
 
@@ -50,7 +50,7 @@ class Table:
         """Of these columns, or of all. Other columns are never fetched."""
         fetched = list({*columns, "kind"} if columns and self.kind else columns) or None
         for file in self.files:
-            with _opened(file) as parquet:
+            with opened(file) as parquet:
                 for batch in parquet.iter_batches(_ROWS_AT_ONCE, columns=fetched, use_threads=False):
                     rows = batch.filter(pc.equal(batch["kind"], self.kind)) if self.kind else batch
                     if len(rows):
@@ -97,7 +97,7 @@ def _write_file(file: Path, batches: Iterable[pa.RecordBatch], schema: pa.Schema
     return rows
 
 
-def _opened(file: Location) -> pq.ParquetFile:
+def opened(file: Location) -> pq.ParquetFile:
     return pq.ParquetFile(file.path or _RangedReader(file), pre_buffer=False)
 
 

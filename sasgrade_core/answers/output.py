@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.answers.sheets import LIST_SEPARATOR
@@ -15,15 +15,21 @@ _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 
 def scored_row(answer: Answer, added: Mapping[str, object]) -> OutputRow:
-    """The input's columns, then ours. One of the input's that has the name of ours becomes ``input_NAME``."""
+    """The input's columns, then ours."""
     given = answer.columns or _columns(answer)
     row: OutputRow = {}
-    for name, value in given.items():
+    for name, value in zip(input_names(given, added), given.values(), strict=True):
+        row[name] = value.split(LIST_SEPARATOR) if isinstance(value, str) and LIST_SEPARATOR in value else value
+    return row | dict(added)
+
+
+def input_names(given: Collection[str], added: Collection[str]) -> Iterator[str]:
+    """A column of the input that has the name of one of ours becomes ``input_NAME``."""
+    for name in given:
         kept = name
         while kept.lower() in added or (kept != name and kept in given):
             kept = f"input_{kept}"
-        row[kept] = value.split(LIST_SEPARATOR) if isinstance(value, str) and LIST_SEPARATOR in value else value
-    return row | dict(added)
+        yield kept
 
 
 def _columns(answer: Answer) -> OutputRow:

@@ -188,12 +188,12 @@ def _tabulate(file: Location, records: list[tuple[int, dict[str, Any]]]) -> Iter
     _check_shape(file, len(records), len(names))
     yield 0, names
     for number, record in records:
-        yield number, [_text(record.get(name)) for name in names]
+        yield number, [cell_text(record.get(name)) for name in names]
 
 
-def _text(value: object) -> str:
+def cell_text(value: object) -> str:
     if isinstance(value, list):
-        return LIST_SEPARATOR.join(map(_text, value))
+        return LIST_SEPARATOR.join(map(cell_text, value))
     if isinstance(value, dict):
         value = json.dumps(value, ensure_ascii=False, default=str)
     # JSON can hold half of an emoji, where a program has cut the text short.

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from sasgrade_core import Scorer
@@ -74,6 +76,20 @@ def test_a_profile_without_wikipedia_is_published_too(run, home):
     ran = run("airflow", "dags", "test", "build_models", "--conf", json.dumps({"profile": "demo-de"}))
     assert ran.returncode == 0, ran.stdout[-4000:]
     assert Scorer.load("demo-de", home / "registry").score("Im Nebel", "Nebel", measure="paraphrase").score > 0.5
+
+
+def test_each_batch_is_scored_once(run, home, tiny):
+    (home / "in/tiny").mkdir(parents=True)
+    pq.write_table(pa.table({"reference": ["A ship"] * 2, "answer": ["A ship", ""]}), home / "in/tiny/week1.parquet")
+    places = {"BATCHES": home / "in", "SCORES": home / "scores", "REGISTRY": tiny.registry}
+    settings = {f"SASGRADE_{name}": str(place) for name, place in places.items()}
+    out, written = home / "scores/tiny/week1.parquet", []
+    for _ in range(2):
+        ran = run("airflow", "dags", "test", "score_batches", **settings)
+        assert ran.returncode == 0, ran.stdout[-4000:]
+        written.append((out / "_SUCCESS").stat().st_mtime_ns)
+    assert pq.read_table(out)["score"].to_pylist() == [1, 0]
+    assert written[0] == written[1]
 
 
 def test_no_new_dump_is_a_quiet_skip_until_it_lasts_too_long(run, home):

@@ -20,7 +20,6 @@ from sasgrade_core.cli import (
     retention,
     review,
     rubric,
-    score,
     serve,
 )
 from sasgrade_core.cli.terminal import say
@@ -28,7 +27,7 @@ from sasgrade_core.errors import InputError, InputWarning, SasgradeError
 from sasgrade_core.grading.part_kind import Extra
 from sasgrade_core.grading.part_table import PARTS
 from sasgrade_core.version import SASGRADE_VERSION
-from sasgrade_jobs.cli import build, courses, export, promotion, starter_files, wikipedia
+from sasgrade_jobs.cli import build, courses, export, promotion, score, starter_files, wikipedia
 
 _EXTRAS = [
     Extra("pipeline", ("pyspark", "py4j", "gensim", "mwparserfromhell", "pandas", "pyarrow", "httpx")),

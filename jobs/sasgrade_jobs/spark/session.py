@@ -95,7 +95,7 @@ def _zipped_code() -> str:
     with ZipFile(archive, "w") as zipped:
         for package in ("sasgrade_core", "sasgrade_jobs"):
             root = Path(str(files(package)))
-            for file in (*root.rglob("*.py"), *root.rglob("*.toml")):
+            for file in (*root.rglob("*.py"), *root.rglob("*.toml"), *root.rglob("*.json")):
                 zipped.write(file, file.relative_to(root.parent))
     return str(archive)
 

@@ -46,6 +46,17 @@ def read_table(
     return read if lenient else list(map(_with_marks, read, rows))
 
 
+def answer_in(row: Row, rubrics: RubricSet) -> Answer:
+    """For a table that is read in pieces. No scale can be guessed from other rows there, so it must be stated."""
+    question = _question([row], rubrics)
+    scale = row.number_in("max_grade")
+    if scale is None and ("max_grade" in row.headers or ("grade" in row.headers and not question.rubric)):
+        raise row.error("max_grade", "On Spark, a table with grades or scales needs one in every row. Fill it in.")
+    if scale is None:
+        scale = question.rubric.full_marks if question.rubric else 1
+    return _answer(row, question, parse_number(row["grade"]), scale)
+
+
 def _with_marks(answer: Answer, row: Row) -> Answer:
     if answer.question.rubric is None:  # The model may bring the rubric.
         return replace(answer, marks=marks_of_object(row)) if row["point_marks"] else answer

@@ -1,6 +1,6 @@
 """``score``."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
 from typer import Option
@@ -28,10 +28,12 @@ from sasgrade_core.cli.options import (
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.rows import RowFormat, format_for, print_missed_points, print_scores, write_rows
 from sasgrade_core.cli.terminal import progress, say
+from sasgrade_core.errors import InputError
 from sasgrade_core.grading.model import Model
 from sasgrade_core.grading.result import Result
 from sasgrade_core.grading.scorer import Scorer
 from sasgrade_core.registry.cache import open_bundle
+from sasgrade_core.registry.versions import Registry
 from sasgrade_core.reports.missed_points import missed_points
 from sasgrade_core.reports.scores import scores_page
 from sasgrade_core.reviewing.scores import comments_in, scored_rows
@@ -61,8 +63,24 @@ def score(
     column: ColumnNames = None,
     encoding: Encoding = None,
     registry: RegistryUrl = None,
+    master: Annotated[
+        str | None, Option(metavar="URL", help="Score on this Spark master, from Parquet into the folder --out.")
+    ] = None,
 ) -> None:
     """Score answers. Rows keep their order and columns, and gain score (0 to 1) and model."""
+    if master:
+        _check_for_spark(graded=graded, summary=summary, review_share=review_share, report=report, format=form)
+        options = {
+            "measure": measure,
+            "feedback": feedback,
+            "alone": alone,
+            "marking": marking,
+            "same_course": same_course,
+        }
+        with code_page(encoding, open_bundle(model, registry).manifest.analyzer.language):
+            rubrics = RubricSet.read(rubric)
+        _score_on_spark(answers, Columns.parse(column), rubrics, out, model, registry, master, options)
+        return
     outputs = {"--out": out, "--report": report, "--summary": summary}
     check_outputs(outputs, [answers, graded, rubric], model=model, registry=registry)
     form, summary_form = format_for(form, out), format_for(None, summary, "--summary")
@@ -110,6 +128,39 @@ def score(
         write_rows(missed, summary_form, summary)
     elif missed and (out or form is RowFormat.table):
         print_missed_points(missed)
+
+
+def _check_for_spark(**flags: object) -> None:
+    for name, value in flags.items():
+        if value is not None:
+            remedy = (
+                "Train on those grades in a profile's [[answers]]." if name == "graded" else "Leave one of them out."
+            )
+            raise InputError(f"--{name.replace('_', '-')} works on one machine, and not with --master. {remedy}")
+
+
+def _score_on_spark(
+    answers: str,
+    columns: Columns,
+    rubrics: RubricSet,
+    out: str | None,
+    model: str,
+    registry: str | None,
+    master: str,
+    options: Mapping[str, object],
+) -> None:
+    from sasgrade_jobs.engine.batch_scoring import score_table
+    from sasgrade_jobs.spark.answer_table import AnswerTable
+
+    if not out:
+        raise InputError("With --master, the scores are a folder of Parquet files. Name a new one with --out.")
+    check_outputs({"--out": out}, model=model, registry=registry)
+    table = AnswerTable.at(Location.of(answers), columns, rubrics)
+    with progress(f"Scoring {table.rows:,} answers") as report:
+        counts = score_table(table, Location.of(out), model, Registry.at(registry), master, options, report)
+    if counts["uncalibrated"]:
+        say(f"{counts['uncalibrated']:,} scores are not calibrated for their course, so their level may be off.")
+    say(f"Wrote {counts['answers']:,} rows to {out}. {counts['for_review']:,} need review.")
 
 
 def _cautions(results: Sequence[Result], *, has_grades: bool) -> Iterator[str]:

@@ -1,0 +1,114 @@
+"""Scores a table on Spark's executors. A class is graded as one, so its rows are first brought together."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+import pyarrow as pa
+
+from sasgrade_core.answers.answer import Answer
+from sasgrade_core.answers.output import flat, input_names
+from sasgrade_core.grading.result import Result
+from sasgrade_core.grading.rubrics.results import RubricResult
+from sasgrade_core.grading.scorer import Scorer
+from sasgrade_core.records import digest
+from sasgrade_core.storage import Location
+from sasgrade_jobs.spark.answer_table import AnswerTable, Piece
+from sasgrade_jobs.spark.workers import Workers
+from sasgrade_jobs.tables import write_batches
+
+SUCCESS = "_SUCCESS"
+ROW = "row"
+_ROWS_PER_SHARE = 4000
+"""A task holds one share at a time. A larger class makes its share larger."""
+_SHARES_PER_TASK = 2
+_NUMBERS = ("score", "points", "low", "high", "review_priority")
+_TRUTHS = ("accept", "needs_review", "calibrated")
+
+NumberedRecord = tuple[int, dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Scoring:
+    table: AnswerTable
+    model: str
+    """A version or a pulled folder, so that no task can meet a moved alias."""
+    registry: str
+    options: Mapping[str, Any]
+    """Of :meth:`Scorer.score_class`."""
+
+    def results(self, answers: list[Answer]) -> list[Result]:
+        return _scorer(self.model, self.registry).score_class(answers, **self.options)
+
+    def first_result(self) -> Result:
+        """On the driver, so that a wrong option fails before Spark starts."""
+        piece, batch = next((one, batch) for one in self.table.pieces for batch in self.table.batches(one))
+        return self.results([self.table.answer(batch.slice(0, 1).to_pylist()[0], piece.file, 1)])[0]
+
+
+def score(workers: Workers, scoring: Scoring, first: Result, out: Location) -> Counter[str]:
+    """``out`` is whole once it has the file ``_SUCCESS``, which holds these counts."""
+    table, added = scoring.table, _added_columns(first)
+    shares = max(table.rows // _ROWS_PER_SHARE, workers.partitions)
+    names = [*input_names(table.schema.names, added.names), *added.names]
+    schema = pa.schema(field.with_name(name) for field, name in zip(chain(table.schema, added), names, strict=True))
+
+    def score_share(dealt: Iterable[tuple[int, list[NumberedRecord]]]) -> Counter[str]:
+        numbers, of_pieces = zip(*dealt, strict=True)
+        rows = sorted(chain.from_iterable(of_pieces), key=lambda row: row[0])
+        results = scoring.results([table.answer(record, table.source, number) for number, record in rows])
+        given = pa.RecordBatch.from_pylist([record for _, record in rows], table.schema)
+        cells = [_cells(result, number) for result, (number, _) in zip(results, rows, strict=True)]
+        columns = [*given.columns, *pa.RecordBatch.from_pylist(cells, added).columns]
+        write_batches(out, numbers[0], [pa.RecordBatch.from_arrays(columns, schema=schema)], schema)
+        return Counter(
+            answers=len(results),
+            for_review=sum(bool(result.needs_review) for result in results),
+            uncalibrated=sum(result.calibrated is False for result in results),
+        )
+
+    tasks = max(shares // _SHARES_PER_TASK, 4 * workers.partitions)
+    counts: Counter[str] = Counter()
+    for of_share in workers.shuffle(lambda piece: _dealt(table, piece, shares), table.pieces, score_share, tasks):
+        counts.update(of_share)
+    (out / SUCCESS).write(json.dumps({"model": first.model, **counts}).encode())
+    return counts
+
+
+def _dealt(table: AnswerTable, piece: Piece, shares: int) -> Iterator[tuple[int, tuple[int, list[NumberedRecord]]]]:
+    """A piece's rows by share. Every row is read here, so a bad one fails before any is scored."""
+    done = 0
+    for batch in table.batches(piece):
+        by_share: dict[int, list[NumberedRecord]] = defaultdict(list)
+        for record in batch.to_pylist():
+            done += 1
+            asked = table.answer(record, piece.file, piece.rows_before_in_file + done).question
+            share = int(digest([asked.id, asked.prompt, asked.references])[:12], 16) % shares
+            by_share[share].append((piece.rows_before + done, record))
+        for share, rows in by_share.items():
+            yield share, (share, rows)
+
+
+def _added_columns(first: Result) -> pa.Schema:
+    """Any question may have a rubric, so a grader's rows all have those columns."""
+    names = [ROW, *first.columns()]
+    if first.mode is not None:
+        names += ["key_points", *RubricResult("", "").columns()]
+    types = {ROW: pa.int64()} | dict.fromkeys(_NUMBERS, pa.float64()) | dict.fromkeys(_TRUTHS, pa.bool_())
+    return pa.schema({name: types.get(name, pa.string()) for name in names})
+
+
+def _cells(result: Result, number: int) -> dict[str, object]:
+    return {ROW: number} | {name: flat(value) for name, value in result.columns().items()}
+
+
+@lru_cache(maxsize=1)
+def _scorer(model: str, registry: str) -> Scorer:
+    """Spark keeps its Python workers between tasks, so each loads the model once."""
+    return Scorer.load(model, registry)
