@@ -55,9 +55,10 @@ def test_moodle_becomes_a_table_that_can_be_scored(run, tmp_path):
     assert [(one.student[0], one.question.id, one.text) for one in answers] == [
         ("a", "1", "third"),
         ("a", "2", ""),
-        ("b", "1", "'=a,\nb"),
+        ("b", "1", "=a,\nb"),
         ("b", "2", "NULL"),
     ]
+    assert "\"'=a," in (tmp_path / "out.csv").read_text()
     assert (answers[0].question.references, answers[0].max_grade) == (("LIFO", "A pile"), 4)
 
 

@@ -14,6 +14,7 @@ from sasgrade_core import Answer, InputError, Question, Scorer
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.grading import review
 from sasgrade_core.grading.grade import Grade
+from sasgrade_core.grading.part_table import PARTS
 from sasgrade_core.grading.ready_weights import COVERAGES, shipped
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.storage import Location
@@ -74,7 +75,9 @@ def scorer(request):
 
 def test_the_shipped_weights_cover_every_choice_of_networks_and_widen_with_the_coverage():
     choices = [set(weights.networks) for weights in shipped()]
-    assert choices == [{"encoder", "entailment"}, {"entailment"}, {"encoder"}, set()]
+    assert choices[::2] == [{"encoder", "entailment"}, {"entailment"}, {"encoder"}, set()]
+    multilingual = [weights.networks for weights in shipped()[1::2]]
+    assert multilingual == [{part: PARTS[part].multilingual for part in parts} for parts in choices[:-1:2]]
     for weights in shipped():
         for reach in weights.reach.values():
             assert len(reach) == len(COVERAGES)
