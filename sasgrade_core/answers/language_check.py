@@ -19,7 +19,7 @@ _END_OF_LATIN = "\u024f"
 _CODE_SIGNS = frozenset("{}[]=<>_")
 _UNKNOWN_AT_LEAST = 0.25
 """With a smaller share of words that the dictionary lacks, the identifier is not asked, nor even loaded."""
-_CHANCE_AT_MOST = 0.002
+_CHANCE_AT_MOST = 0.01
 _HARD_TO_TELL_APART = ({"bs", "hr", "sr"}, {"nb", "nn", "no"}, {"id", "ms"})
 
 

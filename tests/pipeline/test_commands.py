@@ -81,7 +81,7 @@ def test_exported_vectors_load_in_gensim(tiny, tmp_path):
         (["--model", "tiny@staging"], "no alias or version 'staging'"),
         (["--model", "../tiny"], "is not NAME"),
         (["--model", "tiny", "--measure", "las"], "no measure 'las'"),
-        (["--model", "tiny", "--out", "scores.doc"], "CSV or JSON Lines"),
+        (["--model", "tiny", "--out", "scores.doc"], "CSV, JSON Lines or xlsx"),
     ],
 )
 def test_mistakes_get_one_message(tiny, arguments, message):
