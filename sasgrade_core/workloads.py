@@ -1,5 +1,6 @@
 """Batches and caches that are bounded by the size of their items, because one long text outweighs many short ones."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from threading import Lock
 from typing import Any, TypeVar, cast
@@ -35,3 +36,11 @@ def remembered(function: Function, words: Callable[[Any], int] = len) -> Functio
     """With a cache of its latest results. ``words`` gives the size of one."""
     results: LRUCache[Any, Any] = LRUCache(_REMEMBERED_WORDS, lambda result: words(result) + _WORDS_PER_ENTRY)
     return cast(Function, cached(results, lock=Lock())(function))
+
+
+def cores() -> int:
+    """That this process may use, within a container's quota. Spark sets the variable to those of a task."""
+    from joblib import cpu_count
+
+    stated = os.environ.get("OMP_NUM_THREADS", "")
+    return int(stated) if stated.isdecimal() and int(stated) else int(cpu_count())

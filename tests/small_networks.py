@@ -64,14 +64,14 @@ def write_inference_model(folder):
     (folder / "config.json").write_text(json.dumps({"id2label": LABELS}))
 
 
-def write_untrained_bert(folder):
+def write_untrained_bert(folder, family="bert", **layout):
     """An inference model with random weights, as safetensors alone. It needs PyTorch."""
     import torch
     import transformers
 
     sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
-    config = transformers.BertConfig(vocab_size=len(WORDS), id2label=LABELS, **sizes)
-    network, rng = transformers.BertForSequenceClassification(config), np.random.default_rng(0)
+    config = transformers.AutoConfig.for_model(family, vocab_size=len(WORDS), id2label=LABELS, **sizes, **layout)
+    network, rng = transformers.AutoModelForSequenceClassification.from_config(config), np.random.default_rng(0)
     for parameter in network.parameters():
         parameter.data = torch.tensor(rng.normal(0, 0.5, tuple(parameter.shape)), dtype=torch.float32)
     network.save_pretrained(folder)

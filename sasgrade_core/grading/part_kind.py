@@ -53,7 +53,7 @@ class Extra:
     needed_to_score: bool = False
 
 
-ONNX_RUNTIME = Extra("encoder", ("onnxruntime", "tokenizers", "huggingface_hub"), needed_to_score=True)
+ONNX_RUNTIME = Extra("encoder", ("onnxruntime", "tokenizers", "huggingface_hub", "joblib"), needed_to_score=True)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from cachetools import LRUCache
 
 from sasgrade_core.arrays import Array, unit_rows
 from sasgrade_core.bundles.part import Part
-from sasgrade_core.measures.networks import Network
+from sasgrade_core.measures.networks import Network, Tokens
 from sasgrade_core.measures.protocol import Pair
 from sasgrade_core.text.analyzer import Analyzer
 
@@ -104,18 +104,8 @@ class Encoder:
         return [(opening, *self._prefix, *ids[start : start + room], closing) for start in starts]
 
     def _token_vectors(self, pieces: Collection[Ids]) -> Iterator[tuple[Ids, Array]]:
-        batch: list[Ids] = []
-        for number, piece in enumerate(sorted(pieces, key=len), 1):
-            batch.append(piece)
-            if len(batch) * len(piece) >= _TOKENS_AT_ONCE or number == len(pieces):
-                yield from zip(batch, self._run(batch), strict=True)
-                batch = []
-
-    def _run(self, batch: list[Ids]) -> list[Array]:
-        ids = np.array([piece + (0,) * (len(batch[-1]) - len(piece)) for piece in batch])
-        mask = np.arange(ids.shape[1]) < np.array([[len(piece)] for piece in batch])
-        padded = self._network.run(ids, mask, np.zeros_like(ids))
-        return [vectors[: len(piece)] for piece, vectors in zip(batch, padded, strict=True)]
+        for tokens, vectors in self._network.outputs([Tokens(piece, (0,) * len(piece)) for piece in pieces]):
+            yield tokens.ids, vectors
 
     def _encoding(self, piece: Ids, vectors: Array) -> Encoding:
         of_text = range(1 + len(self._prefix), len(piece) - 1)

@@ -1,16 +1,17 @@
 """Whether an answer supports or contradicts the reference, by a pretrained model of natural language inference."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
-from typing import NamedTuple
+from threading import Lock
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from cachetools import LRUCache
 
 from sasgrade_core.arrays import Array
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.measures.claims import Claim, claims_of, in_context
-from sasgrade_core.measures.networks import Network
+from sasgrade_core.measures.networks import Network, Tokens
 from sasgrade_core.measures.protocol import Pair
 from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.scripts import Span, count_words
@@ -18,6 +19,9 @@ from sasgrade_core.text.scripts import Span, count_words
 MAX_TOKENS = 500
 _REMEMBERED_PAIRS = 1 << 15
 _LONGEST_BARE_REFERENCE = 3
+
+SentencePair: TypeAlias = tuple[str, str]
+"""A premise and a hypothesis."""
 
 
 class Chances(NamedTuple):
@@ -35,8 +39,8 @@ class JudgedClaim(NamedTuple):
     contradiction: float
 
 
-def sentence_pair(pair: Pair, claim: Span, passage: Span) -> tuple[str, str]:
-    """The premise and the hypothesis. A bare reference such as "Oslo" is a statement only beside its question."""
+def sentence_pair(pair: Pair, claim: Span, passage: Span) -> SentencePair:
+    """A bare reference such as "Oslo" is a statement only beside its question."""
     hypothesis = " ".join(pair.reference[slice(*claim)].split())
     if count_words(pair.reference) <= _LONGEST_BARE_REFERENCE:
         hypothesis = in_context(hypothesis, pair.given)
@@ -53,31 +57,63 @@ class Entailment:
         self._network.tokenizer.enable_truncation(MAX_TOKENS)
         self._labels = [part.settings["entailment"], part.settings["contradiction"]]
         self._analyzer = analyzer
-        self.infer = lru_cache(_REMEMBERED_PAIRS)(self._infer)
+        self._known: LRUCache[SentencePair, Chances] = LRUCache(_REMEMBERED_PAIRS)
+        self._lock = Lock()
 
     def similarity(self, pairs: Sequence[Pair]) -> Array:
         """The mean support of the reference's claims."""
-        return np.array([fmean([claim.support for claim in self.judge(pair)] or [0]) for pair in pairs])
+        return np.array([fmean([claim.support for claim in claims] or [0]) for claims in self.judge_all(pairs)])
 
     def judge(self, pair: Pair) -> list[JudgedClaim]:
-        return [self._judge(pair, claim) for claim in claims_of(pair, self._analyzer)]
+        return self.judge_all([pair])[0]
 
-    def _judge(self, pair: Pair, claim: Claim) -> JudgedClaim:
-        """Such models take unrelated text for a contradiction, so only the nearest passage can contradict."""
-        if not claim.passages:
-            return JudgedClaim(claim.span, (0, 0), 0, 0)
-        chances = {passage: self.infer(*sentence_pair(pair, claim.span, passage)) for passage in claim.passages}
-        nearest, best = claim.passages[0], max(chances, key=lambda passage: chances[passage].support)
-        support, contradiction = chances[best].support, chances[nearest].contradiction
-        return JudgedClaim(claim.span, best if support > max(contradiction, 0.5) else nearest, support, contradiction)
+    def judge_all(self, pairs: Sequence[Pair]) -> list[list[JudgedClaim]]:
+        claims = {pair: claims_of(pair, self._analyzer) for pair in pairs}
+        chances = self.infer_all(
+            sentence_pair(pair, claim.span, passage)
+            for pair in claims
+            for claim in claims[pair]
+            for passage in claim.passages
+        )
+        return [[_judged(pair, claim, chances) for claim in claims[pair]] for pair in pairs]
 
-    def _infer(self, premise: str, hypothesis: str) -> Chances:
-        """One pair at a time is as fast on a CPU as a batch, and no score can depend on its neighbours."""
-        encoded = self._network.tokenizer.encode(premise, hypothesis)
-        inputs = np.array([[encoded.ids], [[1] * len(encoded.ids)], [encoded.type_ids]])
-        logits = self._kept.get(inputs, lambda: self._network.run(*inputs)[0].astype(float))
+    def infer(self, premise: str, hypothesis: str) -> Chances:
+        return self.infer_all([(premise, hypothesis)])[premise, hypothesis]
+
+    def infer_all(self, sentence_pairs: Iterable[SentencePair]) -> dict[SentencePair, Chances]:
+        with self._lock:
+            known = {pair: self._known.get(pair) for pair in sentence_pairs}
+        new = {pair: self._tokens(pair) for pair, chances in known.items() if chances is None}
+        logits = self._logits(set(new.values()))
+        fresh = {pair: self._chances(logits[tokens]) for pair, tokens in new.items()}
+        with self._lock:
+            self._known.update(fresh)
+        return {pair: chances or fresh[pair] for pair, chances in known.items()}
+
+    def _tokens(self, pair: SentencePair) -> Tokens:
+        encoded = self._network.tokenizer.encode(*pair)
+        return Tokens(tuple(encoded.ids), tuple(encoded.type_ids))
+
+    def _logits(self, texts: set[Tokens]) -> dict[Tokens, Array]:
+        logits = {text: kept for text in texts if (kept := self._kept.find(text)) is not None}
+        for text, output in self._network.outputs(texts - logits.keys()):
+            self._kept.keep(text, output)
+            logits[text] = output.astype(float)
+        return logits
+
+    def _chances(self, logits: Array) -> Chances:
         odds = np.exp(logits - logits.max())
         return Chances(*(odds / odds.sum())[self._labels].tolist())
+
+
+def _judged(pair: Pair, claim: Claim, inferred: Mapping[SentencePair, Chances]) -> JudgedClaim:
+    """Such models take unrelated text for a contradiction, so only the nearest passage can contradict."""
+    if not claim.passages:
+        return JudgedClaim(claim.span, (0, 0), 0, 0)
+    chances = {passage: inferred[sentence_pair(pair, claim.span, passage)] for passage in claim.passages}
+    nearest, best = claim.passages[0], max(chances, key=lambda passage: chances[passage].support)
+    support, contradiction = chances[best].support, chances[nearest].contradiction
+    return JudgedClaim(claim.span, best if support > max(contradiction, 0.5) else nearest, support, contradiction)
 
 
 def log_odds(chances: Sequence[float] | Array) -> Array:

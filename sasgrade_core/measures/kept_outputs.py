@@ -3,7 +3,6 @@
 import hashlib
 import os
 import sqlite3
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
@@ -12,6 +11,7 @@ import numpy as np
 
 from sasgrade_core.arrays import Array
 from sasgrade_core.errors import InputError
+from sasgrade_core.measures.networks import Tokens
 
 _VARIABLE = "SASGRADE_KEPT_INFERENCES"
 _MOST_BY_DEFAULT = 2_000_000
@@ -28,18 +28,24 @@ class KeptOutputs:
             with suppress(OSError, sqlite3.Error):
                 self._database = _opened(folder / "inferences.sqlite")
 
-    def get(self, inputs: Array, compute: Callable[[], Array]) -> Array:
+    def find(self, text: Tokens) -> Array | None:
         if self._database is None:
-            return compute()
-        key = hashlib.sha256(self._network + inputs.tobytes()).digest()[:16]
+            return None
         with self._lock, suppress(sqlite3.Error):
-            if kept := self._database.execute("SELECT output FROM outputs WHERE key = ?", [key]).fetchone():
+            if kept := self._database.execute("SELECT output FROM outputs WHERE key = ?", [self._key(text)]).fetchone():
                 return np.frombuffer(kept[0], np.float64)
-        output = compute().astype(np.float64)
+        return None
+
+    def keep(self, text: Tokens, output: Array) -> None:
+        if self._database is None:
+            return
+        row = self._key(text), output.astype(np.float64).tobytes()
         with self._lock, suppress(sqlite3.Error), self._database as transaction:
-            transaction.execute("INSERT OR IGNORE INTO outputs VALUES (?, ?)", [key, output.tobytes()])
+            transaction.execute("INSERT OR IGNORE INTO outputs VALUES (?, ?)", row)
             transaction.execute("DELETE FROM outputs WHERE rowid <= (SELECT max(rowid) FROM outputs) - ?", [self._most])
-        return output
+
+    def _key(self, text: Tokens) -> bytes:
+        return hashlib.sha256(self._network + np.array(text, np.int64).tobytes()).digest()[:16]
 
 
 def _most_kept() -> int:

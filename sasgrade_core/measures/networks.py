@@ -1,14 +1,25 @@
 """A pretrained network and its tokenizer, run by ONNX Runtime from the bundle's own copy."""
 
 import hashlib
-import os
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from sasgrade_core.arrays import Array
 from sasgrade_core.bundles.part import Part
+from sasgrade_core.workloads import batches, cores
 
 _PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
+_TOKENS_AT_ONCE = 512
+
+
+class Tokens(NamedTuple):
+    ids: tuple[int, ...]
+    segments: tuple[int, ...]
+    """For each token, which of two texts it belongs to."""
 
 
 class Network:
@@ -16,13 +27,15 @@ class Network:
         import onnxruntime
         from tokenizers import Tokenizer
 
+        self._cores, content = cores(), part.arrays["model"].tobytes()
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        threads = os.environ.get("OMP_NUM_THREADS", "")  # Spark sets it to the cores that a task may use.
-        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
+        options.intra_op_num_threads = self._cores
         providers = [name for name in _PROVIDERS if name in onnxruntime.get_available_providers()]
-        self._session = onnxruntime.InferenceSession(part.arrays["model"].tobytes(), options, providers)
+        self._session = onnxruntime.InferenceSession(content, options, providers)
         self._part, self._runtime = part, f"{onnxruntime.__version__} {self._session.get_providers()[0]}"
+        # A network that is quantised in this way has one scale for a whole batch, so its texts sway each other.
+        self._takes_batches = b"DynamicQuantize" not in content and self._session.get_inputs()[0].shape[:1] != [1]
         self.tokenizer = Tokenizer.from_str(part.arrays["tokenizer"].tobytes().decode())
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
@@ -31,8 +44,24 @@ class Network:
         """Of the weights, and of what runs them."""
         return hashlib.sha256(self._part.arrays["model"].data).digest() + self._runtime.encode()
 
-    def run(self, ids: Array, mask: Array, segments: Array) -> Array:
-        """Its first output. Each argument has a row for each text, and a column for each token."""
-        offered = {"input_ids": ids, "attention_mask": mask, "token_type_ids": segments}
-        inputs = {one.name: offered[one.name].astype(np.int64) for one in self._session.get_inputs()}
+    def outputs(self, texts: Collection[Tokens]) -> Iterator[tuple[Tokens, Array]]:
+        """Each text with the network's first output for it, in any order. Each core takes batches of its own."""
+        work = list(self._batches(texts))
+        with ThreadPoolExecutor(self._cores) as pool:
+            for batch, outputs in zip(work, pool.map(self._run, work), strict=True):
+                yield from zip(batch, outputs, strict=True)
+
+    def _batches(self, texts: Collection[Tokens]) -> Iterator[list[Tokens]]:
+        """Of equally long texts, the longest first. Without padding, no output depends on the rest of its batch."""
+        for _, equally_long in groupby(sorted(texts, key=_length, reverse=True), _length):
+            yield from batches(equally_long, _length, _TOKENS_AT_ONCE if self._takes_batches else 0)
+
+    def _run(self, batch: list[Tokens]) -> Array:
+        ids, segments = np.array(batch, np.int64).swapaxes(0, 1).copy()
+        offered = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": segments}
+        inputs = {one.name: offered[one.name] for one in self._session.get_inputs()}
         return np.asarray(self._session.run(None, inputs)[0])
+
+
+def _length(text: Tokens) -> int:
+    return len(text.ids)

@@ -32,11 +32,9 @@ class Tuned:
         self._held_out = dict(zip(part.arrays["training_rows"].tolist(), part.arrays["held_out"].tolist(), strict=True))
 
     def similarity(self, pairs: Sequence[Pair]) -> Array:
-        return np.array([self._chance(pair) for pair in pairs], float)
-
-    def _chance(self, pair: Pair) -> float:
         """A pair that it has learnt from gets the score of a network that saw no grade of that pair's fold."""
-        if not pair.answer.strip():
-            return 0
-        held_out: float | None = self._held_out.get(pair_key(pair))
-        return self._entailment.infer(*tuning_pair(pair, self._analyzer)).support if held_out is None else held_out
+        scores = {pair: self._held_out.get(pair_key(pair)) if pair.answer.strip() else 0 for pair in pairs}
+        new = {pair: tuning_pair(pair, self._analyzer) for pair, score in scores.items() if score is None}
+        chances = self._entailment.infer_all(new.values())
+        scores |= {pair: chances[sentences].support for pair, sentences in new.items()}
+        return np.array([scores[pair] for pair in pairs], float)

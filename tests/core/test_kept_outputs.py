@@ -3,14 +3,19 @@ import pytest
 
 from sasgrade_core.errors import InputError
 from sasgrade_core.measures.kept_outputs import KeptOutputs
+from sasgrade_core.measures.networks import Tokens
 
 
 def computed(kept, numbers):
     """Those of the inputs that were not kept."""
     asked = []
     for number in numbers:
-        output = kept.get(np.array([number]), lambda number=number: asked.append(number) or np.array([number / 3]))
-        assert output.tolist() == [number / 3]
+        text = Tokens((number,), (0,))
+        if (output := kept.find(text)) is None:
+            asked.append(number)
+            kept.keep(text, np.array([number / 3]))
+        else:
+            assert output.tolist() == [number / 3]
     return asked
 
 

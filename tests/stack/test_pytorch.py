@@ -46,6 +46,26 @@ def test_an_export_gives_the_chances_that_pytorch_gives(tmp_path):
     assert ours == pytest.approx((theirs[2], theirs[0]), abs=1e-5)
 
 
+@pytest.mark.parametrize("shares_keys", [True, False])
+def test_a_deberta_gives_them_for_texts_of_any_length(tmp_path, shares_keys):
+    """With shared keys it is exported without the work that no verdict needs, and else as it is."""
+    import torch
+
+    layout = {"relative_attention": True, "position_biased_input": False, "pos_att_type": ["p2c", "c2p"]}
+    layout |= {"position_buckets": 32, "norm_rel_ebd": "layer_norm", "pooler_hidden_size": 16}
+    network = write_untrained_bert(tmp_path / "deberta", "deberta-v2", share_att_key=shares_keys, **layout)
+    (tmp_path / "profile.toml").write_text('name = "e"\npromote = true\nentailment.folder = "deberta"')
+    Project(tmp_path).build().ok()
+    model, rng = Model(open_bundle("e", tmp_path / "registry")), np.random.default_rng(0)
+    assert (b"attention_mask" in model.bundle.part("entailment").arrays["model"].tobytes()) != shares_keys
+    premises = [rng.choice(WORDS[3:], length).tolist() for length in (1, 12, 12, 70, 496)]
+    ours = model.toolkit.get(entailment.PART).infer_all((" ".join(premise), "wind") for premise in premises)
+    for premise, chances in zip(premises, ours.values(), strict=True):
+        ids = [[WORDS.index(word) for word in ("[CLS]", *premise, "[SEP]", "wind", "[SEP]")]]
+        theirs = network(torch.tensor(ids)).logits.softmax(1)[0].tolist()
+        assert chances == pytest.approx((theirs[2], theirs[0]), abs=1e-5)
+
+
 def test_tuning_is_seeded_and_no_answers_feature_rests_on_its_own_questions_grades(spark, tmp_path):
     question = ANSWERS[0].question
     flipped = [replace(one, grade=5 - one.grade) if one.question == question else one for one in ANSWERS]

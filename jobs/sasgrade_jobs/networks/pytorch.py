@@ -10,6 +10,7 @@ import transformers
 from sasgrade_core.errors import InputError
 from sasgrade_core.places import HubModel
 from sasgrade_jobs.inputs.hub import weights_on_disk
+from sasgrade_jobs.networks.deberta import LeanDeberta, is_deberta_classifier
 
 
 def load(model: HubModel, head: Literal["tokens", "classes"]) -> Any:
@@ -40,12 +41,18 @@ class _FirstOutput(torch.nn.Module):  # type: ignore[misc]
 
 
 def as_onnx(network: Any) -> bytes:
-    names, file = input_names(network), io.BytesIO()
+    if is_deberta_classifier(network):
+        return _exported(LeanDeberta(network.cpu()), ["input_ids"])
+    return _exported(_FirstOutput(network.cpu()), input_names(network))
+
+
+def _exported(module: torch.nn.Module, names: list[str]) -> bytes:
+    file = io.BytesIO()
     # The example has padding, or the trace would leave out the code for it.
     example = tuple(torch.tensor([[1] * 9, [1] * 5 + [0] * 4]) for _ in names)
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            _FirstOutput(network.cpu()).eval(),
+            module.eval(),
             example,
             file,
             input_names=names,

@@ -16,18 +16,19 @@ if TYPE_CHECKING:
     from sasgrade_core.grading.toolkit import Toolkit
     from sasgrade_core.paraphrase.corpus import Reading
 
+_NO_CLAIM = JudgedClaim((0, 0), (0, 0), 0, 0)
+
 
 class EntailmentSettings(HubModel):
     name: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 
 def _features(toolkit: Toolkit, _: Sequence[Reading], pairs: Sequence[Pair]) -> PartFeatures:
-    rows = [_of_pair(toolkit.get(PART), pair) for pair in pairs]
+    rows = [_of_claims(claims or [_NO_CLAIM]) for claims in toolkit.get(PART).judge_all(pairs)]
     return PartFeatures({f"entailment_{name}": np.array([row[name] for row in rows]) for name in rows[0]})
 
 
-def _of_pair(entailment: Entailment, pair: Pair) -> dict[str, float]:
-    claims = entailment.judge(pair) or [JudgedClaim((0, 0), (0, 0), 0, 0)]
+def _of_claims(claims: Sequence[JudgedClaim]) -> dict[str, float]:
     support = log_odds([claim.support for claim in claims])
     contradiction = log_odds([claim.contradiction for claim in claims])
     return {
@@ -42,7 +43,7 @@ PART: PartKind[EntailmentSettings, Entailment] = PartKind(
     name="entailment",
     position=55,
     settings=EntailmentSettings,
-    stage=Recipe(summary="Copy the inference model", revision=1),
+    stage=Recipe(summary="Copy the inference model", revision=2),
     load=lambda toolkit: Entailment(toolkit.stored("entailment"), toolkit.analyzer),
     card="Judges whether an answer supports or contradicts each sentence of the reference, with a pretrained network.",
     licence=lambda settings: f"Inference model {settings.name}: {settings.licence or 'see its model page'}",
