@@ -157,7 +157,8 @@ def _graded(
         rows = np.array([row for members in classes for row in sorted(members, key=key)])
         for members in classes:
             context |= dict.fromkeys(members, digest([*sorted(map(key, members)), *of_course])[:16])
-        features = examiner.features([everyone[row] for row in rows])
+        of_graded = [everyone[row] for row in rows if row >= len(answers)]
+        features = examiner.features([everyone[row] for row in rows], to_keep=of_graded)
         of_batch = trained.drafts(features, rows >= len(answers), alone=options.alone, marking=options.marking)
         drafts += [(rows[places], draft) for places, draft in of_batch]
     grades = trained.finish(drafts, same_course=options.same_course)

@@ -74,10 +74,10 @@ class Explanation:
 
 def explain(toolkit: Toolkit, readings: Sequence[Reading]) -> list[Explanation]:
     compared = toolkit.get(aligner.PART).compare([reading.direct() for reading in readings])
-    return [_explain(toolkit, *both) for both in zip(readings, compared, strict=True)]
+    return [explain_aligned(toolkit, *both) for both in zip(readings, compared, strict=True)]
 
 
-def _explain(toolkit: Toolkit, reading: Reading, compared: Comparison) -> Explanation:
+def explain_aligned(toolkit: Toolkit, reading: Reading, compared: Comparison) -> Explanation:
     reference, answer, paraphraser = reading.reference, reading.text, toolkit.get(aligner.PART)
     links = [link for sentence in compared.sentences for link in sentence.links if link.source_score >= _WEAKEST_LINK]
     covered = {link.source for link in links} | {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
 
@@ -17,14 +18,13 @@ from sasgrade_core.bundles.manifest import Manifest, Probe, of_part
 from sasgrade_core.errors import InputError, choices
 from sasgrade_core.grading import revision_1
 from sasgrade_core.grading.classes import GradingOptions, grade_classes
-from sasgrade_core.grading.examiner import Examiner
-from sasgrade_core.grading.explanation import Explanation, explain
-from sasgrade_core.grading.features import few_at_a_time
+from sasgrade_core.grading.examiner import Examiner, ExplainingExaminer, Memory
+from sasgrade_core.grading.explanation import Explanation
 from sasgrade_core.grading.findings import compare
 from sasgrade_core.grading.grade import Grade
 from sasgrade_core.grading.part_kind import TEXT_LIBRARIES
 from sasgrade_core.grading.part_table import PARTS
-from sasgrade_core.grading.parts import aligner, annotation, grader
+from sasgrade_core.grading.parts import aligner, grader
 from sasgrade_core.grading.result import Result
 from sasgrade_core.grading.rules import REVISION, Rules
 from sasgrade_core.grading.toolkit import Toolkit
@@ -56,6 +56,7 @@ class Model:
         self.toolkit = Toolkit(self.manifest.parts, bundle.part, rules, keys)
         self.analyzer = self.toolkit.analyzer
         self.measures = self.toolkit.measures
+        self._memory = Memory(self.toolkit)
 
     @classmethod
     def checked(cls, bundle: Bundle) -> Model:
@@ -122,7 +123,7 @@ class Model:
     def grades(
         self, answers: Sequence[Answer], graded: Sequence[Answer] = (), options: GradingOptions = _AS_USUAL
     ) -> list[tuple[Grade, str]]:
-        return grade_classes(Examiner(self.toolkit), answers, graded, options)
+        return grade_classes(Examiner(self.toolkit, self._memory), answers, graded, options)
 
     def with_stored_rubrics(self, answers: Sequence[Answer]) -> Sequence[Answer]:
         trained = self.toolkit.find(grader.PART)
@@ -133,6 +134,16 @@ class Model:
     ) -> list[Result]:
         grades = self.grades(answers, graded, options)
         return [self.result(answer, *grade) for answer, grade in zip(answers, grades, strict=True)]
+
+    def grade_and_explain(
+        self, answers: Sequence[Answer], graded: Sequence[Answer], options: GradingOptions
+    ) -> list[Result]:
+        examiner = ExplainingExaminer(self.toolkit, self._memory, answers)
+        grades = grade_classes(examiner, answers, graded, options)
+        return [
+            replace(self.result(answer, *grade), explanation=explanation)
+            for answer, grade, explanation in zip(answers, grades, examiner.explanations(), strict=True)
+        ]
 
     def result(self, answer: Answer, grade: Grade, context: str) -> Result:
         def in_points(share: float) -> float:
@@ -168,8 +179,7 @@ class Model:
             raise InputError(
                 f"Explanations need an aligner, which {self.manifest.label} lacks. Build it with [aligner]."
             )
-        read = self.toolkit.get(annotation.PART).read
-        return [explanation for batch in few_at_a_time(answers) for explanation in explain(self.toolkit, read(batch))]
+        return ExplainingExaminer(self.toolkit, self._memory, answers).explanations()
 
     @property
     def knows_its_course(self) -> bool:

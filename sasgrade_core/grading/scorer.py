@@ -103,10 +103,10 @@ class Scorer:
             raise InputError("Only a grader asks for reviews, and a measure does not. Leave the review share out.")
         if name == GRADER:
             options = GradingOptions(alone=alone, marking=marking, same_course=same_course, review_share=review_share)
-            results = model.grade(answers, graded, options)
-        else:
-            label = self.model
-            results = [Result(score, label, name) for score in model.similarity(answers, name, feedback).tolist()]
+            grade = model.grade_and_explain if explain else model.grade
+            return grade(answers, graded, options)
+        label = self.model
+        results = [Result(score, label, name) for score in model.similarity(answers, name, feedback).tolist()]
         if explain:
             results = [replace(one, explanation=why) for one, why in zip(results, model.explain(answers), strict=True)]
         return results

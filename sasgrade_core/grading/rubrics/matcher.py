@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -25,11 +25,15 @@ from sasgrade_core.measures.entailment import Chances, log_odds
 from sasgrade_core.paraphrase.corpus import Reading
 from sasgrade_core.text.annotated import Text
 from sasgrade_core.text.scripts import Span
+from sasgrade_core.workloads import remembered
 
 _NOT_ASKED = Chances(support=0.002)
 _SURE_STRENGTH = 5.0
 _SUPPORTS = 0.5
 _WORDS_OF_A_MISCONCEPTION = 0.8
+_KEPT_QUESTIONS = 4
+_WORDS_PER_MATCH = 10
+"""A match takes about as much memory as so many annotated words."""
 
 
 class Matcher:
@@ -138,15 +142,20 @@ class Matcher:
 
 
 class Matchers:
-    """A matcher for each question. With ``remembers``, no answer is matched twice."""
+    """A matcher for each question. It keeps its latest matches or, with ``remembers``, all."""
 
     def __init__(self, toolkit: Toolkit, *, remembers: bool = False) -> None:
         self.toolkit, self.rules = toolkit, rubric_rules(toolkit)
         self.weights = next(one for one in self.rules.weights if has_networks(toolkit, one.networks))
-        self._of_question = lru_cache(1)(partial(Matcher, toolkit, self.weights))
-        self._match = lru_cache(None if remembers else 0)(
-            lambda question, text: self._of_question(question).match(text)
-        )
+        self._of_question = lru_cache(_KEPT_QUESTIONS)(partial(Matcher, toolkit, self.weights))
+        self._kept = cache(self._match) if remembers else remembered(self._match, _size_in_words)
 
     def match(self, answer: Answer) -> Matches:
-        return self._match(answer.question, answer.text)
+        return self._kept(answer.question, answer.text)
+
+    def _match(self, question: Question, text: str) -> Matches:
+        return self._of_question(question).match(text)
+
+
+def _size_in_words(matches: Matches) -> int:
+    return matches.words + _WORDS_PER_MATCH * len(matches.points)

@@ -1,0 +1,67 @@
+"""No answer is examined or aligned twice, and what is kept changes no result."""
+
+from dataclasses import replace
+
+import pytest
+
+from sasgrade_core import Scorer
+from sasgrade_core.answers.readers import read_answers
+from sasgrade_core.grading import examiner
+from sasgrade_core.grading.model import Model
+from sasgrade_core.paraphrase.paraphraser import Paraphraser
+from sasgrade_core.registry.cache import open_bundle
+from sasgrade_core.storage import Location
+from support import SAMPLES
+
+ANSWERS = read_answers(Location.of(SAMPLES / "training"))
+CLASS = list({one.text: one for one in ANSWERS if one.question == ANSWERS[0].question}.values())
+GRADED, NEW = CLASS[:4], [replace(one, grade=None) for one in CLASS[4:]]
+
+
+@pytest.fixture
+def examined(monkeypatch):
+    texts, answer_features = [], examiner.answer_features
+
+    def watched(toolkit, readings, *more):
+        texts.extend(reading.answer.text for reading in readings)
+        return answer_features(toolkit, readings, *more)
+
+    monkeypatch.setattr(examiner, "answer_features", watched)
+    return texts
+
+
+def test_graded_answers_are_examined_once_even_when_their_grades_change(tiny, examined):
+    scorer, regraded = Scorer.load("tiny", tiny.registry), [replace(one, grade=5 - one.grade) for one in GRADED]
+    expected = Scorer.load("tiny", tiny.registry).score_class(NEW[1:], graded=regraded)
+    scorer.score_class(NEW[:1], graded=GRADED[:3])
+    scorer.score_class(NEW[:1], graded=GRADED[3:])
+    examined.clear()
+    assert scorer.score_class(NEW[1:], graded=regraded) == expected
+    assert sorted(examined) == sorted(one.text for one in NEW[1:])
+
+
+def test_what_is_kept_is_bounded(tiny, examined, monkeypatch):
+    monkeypatch.setattr(examiner, "_KEPT_BYTES", 1000)
+    scorer = Scorer.load("tiny", tiny.registry)
+    assert scorer.score_class(NEW, graded=GRADED) == scorer.score_class(NEW, graded=GRADED)
+    assert examined.count(GRADED[0].text) == 2
+
+
+def test_equal_answers_are_examined_once_but_not_across_scales(tiny, examined):
+    results = Scorer.load("tiny", tiny.registry).score_class([NEW[0], NEW[0], replace(NEW[0], max_grade=1)])
+    assert len(examined) == 2
+    assert results[0] == results[1] != results[2]
+
+
+def test_explaining_aligns_nothing_again(tiny, monkeypatch):
+    model, aligned, compare = Model(open_bundle("tiny", tiny.registry)), [], Paraphraser.compare
+    expected = model.explain([*NEW, GRADED[0]])
+    monkeypatch.setattr(Paraphraser, "compare", lambda self, pairs: aligned.extend(pairs) or compare(self, pairs))
+    Scorer(model).score_class(NEW)
+    without = len(aligned)
+    Scorer(model).score_class(NEW, explain=True)
+    assert len(aligned) == 2 * without
+
+    Scorer(model).score_class(NEW, graded=GRADED)
+    results = Scorer(model).score_class([*NEW, GRADED[0]], graded=GRADED, explain=True)
+    assert [one.explanation for one in results] == expected
