@@ -13,6 +13,7 @@ from sasgrade_core.cli.listening import listen
 from sasgrade_core.cli.options import RegistryUrl
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError, InputWarning
+from sasgrade_core.workloads import cores
 
 _MAX_CONNECTIONS = 256
 
@@ -25,6 +26,7 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     poll: Annotated[float, Option(min=0.1, metavar="SECONDS", help="How often to look at the alias.")] = 30,
     registry: RegistryUrl = None,
+    workers: Annotated[int | None, Option(min=1, help="How many cores to score on. By default all.")] = None,
 ) -> None:
     """Score over HTTP, and follow each alias to each new version."""
     token = os.environ.get("SASGRADE_TOKEN")
@@ -36,6 +38,8 @@ def serve(
     from sasgrade_core.service.catalogue import Catalogue
 
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    if workers:
+        os.environ["OMP_NUM_THREADS"] = str(workers)  # It bounds the networks too.
     catalogue = Catalogue(model, registry)
     warnings.simplefilter("ignore", InputWarning)  # They would quote requests in the log.
     listener = listen(host, port)
@@ -43,9 +47,8 @@ def serve(
         Thread(target=watcher.follow, args=(poll, Event()), daemon=True).start()
     labels = ", ".join(served.manifest.label for served in catalogue.models)
     say(f"Serving {labels} at http://{host}:{listener.getsockname()[1]}")
-    config = uvicorn.Config(
-        create_app(catalogue, token), access_log=False, log_level="warning", limit_concurrency=_MAX_CONNECTIONS
-    )
+    app = create_app(catalogue, token, cores())
+    config = uvicorn.Config(app, access_log=False, log_level="warning", limit_concurrency=_MAX_CONNECTIONS)
     uvicorn.Server(config).run([listener])
 
 

@@ -1,8 +1,11 @@
 """The routes."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any
 
+from anyio import to_thread
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse
@@ -16,6 +19,7 @@ from sasgrade_core.grading.result import Result
 from sasgrade_core.grading.scorer import Scorer
 from sasgrade_core.service.catalogue import Catalogue
 from sasgrade_core.service.guard import Guard
+from sasgrade_core.service.jobs import Job
 from sasgrade_core.service.lanes import Lanes, Overloaded
 from sasgrade_core.service.metrics import Drift, ServedModels
 from sasgrade_core.service.schemas import ClassReply, ClassRequest, Problem, Readiness, ScoreRequest
@@ -33,11 +37,18 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 _RETRY_SECONDS = 5
 
 
-def create_app(catalogue: Catalogue, token: str | None = None) -> FastAPI:
-    app: FastAPI = FastAPIOffline(title="sasgrade", version=SASGRADE_VERSION, redoc_url=None)
-    metrics, lanes = CollectorRegistry(), Lanes()
+def create_app(catalogue: Catalogue, token: str | None = None, workers: int = 1) -> FastAPI:
+    metrics = CollectorRegistry()
     metrics.register(ServedModels(catalogue))
-    drift = Drift(metrics)
+    lanes = Lanes(catalogue, workers, Drift(metrics).observe)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        lanes.start()
+        yield
+        lanes.stop()
+
+    app: FastAPI = FastAPIOffline(title="sasgrade", version=SASGRADE_VERSION, redoc_url=None, lifespan=lifespan)
     app.add_middleware(Guard, token=token, metrics=metrics)
     # The guard checks the token. This only tells the page /docs to ask for it.
     guarded = [Depends(HTTPBearer(auto_error=False))] if token else []
@@ -63,26 +74,16 @@ def create_app(catalogue: Catalogue, token: str | None = None) -> FastAPI:
     async def score(body: ScoreRequest) -> Response:
         """Score one answer."""
         model, answers = catalogue.model(body.model), [replace(body.unanswered(), text=body.answer)]
-
-        def reply() -> bytes:
-            results = Scorer(model).score_class(answers, **body.options())
-            drift.observe(model, answers, results)
-            return _RESULT.dump_json(results[0])
-
-        return Response(await lanes.run(reply, answers, model, body.explain), media_type="application/json")
+        (result,) = await lanes.score(model, Job(answers, body.options()))
+        return Response(_RESULT.dump_json(result), media_type="application/json")
 
     @app.post("/v1/score-class", response_model=ClassReply, responses=_REFUSALS, dependencies=guarded)
     async def score_class(body: ClassRequest) -> Response:
         """Score a class's answers to one question, in order."""
         model, (answers, graded) = catalogue.model(body.model), body.records()
-        scorer = Scorer(model)
-
-        def reply() -> bytes:
-            results = scorer.score_class(answers, graded=graded, review_share=body.review_share, **body.options())
-            drift.observe(model, answers, results)
-            return ClassReply(model=scorer.model, results=results).model_dump_json().encode()
-
-        return Response(await lanes.run(reply, [*answers, *graded], model, body.explain), media_type="application/json")
+        results = await lanes.score(model, Job(answers, body.options() | {"review_share": body.review_share}, graded))
+        reply = ClassReply(model=model.manifest.label, results=results)
+        return Response(await to_thread.run_sync(reply.model_dump_json), media_type="application/json")
 
     @app.get("/healthz")
     async def health() -> dict[str, str]:

@@ -1,15 +1,13 @@
 """What Prometheus is told of the models: which are served, and how their answers fare beside those of the build."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from prometheus_client import CollectorRegistry, Counter, Histogram
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, InfoMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from sasgrade_core.answers.answer import Answer
 from sasgrade_core.evaluation.drift import Tally
 from sasgrade_core.grading.model import Model
-from sasgrade_core.grading.result import Result
 from sasgrade_core.service.catalogue import Catalogue
 
 _SCORE_BUCKETS = [tenth / 10 for tenth in range(11)]
@@ -45,8 +43,8 @@ class Drift:
         self._words = counter("words", "Words in answers")
         self._unknown_words = counter("unknown_words", "Words that neither the model nor the question knows")
 
-    def observe(self, model: Model, answers: Sequence[Answer], results: Sequence[Result]) -> None:
-        tally, label = Tally.of(model, answers, results), model.manifest.label
+    def observe(self, model: Model, tally: Tally) -> None:
+        label = model.manifest.label
         scores = self._scores.labels(label)
         for score in tally.scores:
             scores.observe(score)

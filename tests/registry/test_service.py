@@ -1,11 +1,13 @@
 import random
 import re
+import shutil
 import subprocess
 import sys
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
 import httpx
+import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -26,10 +28,11 @@ def serving(ref, registry, log, launcher=(), more=(), **environment):
     port = free_port()
     command = [sys.executable, "-m", "sasgrade_jobs", "serve", "--model", ref, "--registry", registry, "--poll", 0.1]
     with (
-        process([*launcher, *command, *more, "--port", port], environment, log),
+        process([*launcher, *command, *more, "--port", port], environment, log) as service,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60) as client,
     ):
         wait_for("the service", lambda: "Serving" in log.read_text())
+        client.service = psutil.Process(service.pid)
         yield client
 
 
@@ -113,6 +116,28 @@ def test_an_alias_move_drops_no_request_and_a_damaged_version_is_not_taken(tmp_p
         (registry.root / "models/m/aliases/production/00000003.json").write(move)
         wait_for("the refusal", lambda: "checksum" in (tmp_path / "log").read_text())
         assert client.post("/v1/score", json=PAIR).json()["model"] == second.manifest.label
+
+
+def test_scoring_outlives_its_processes_and_its_files_but_no_process_outlives_the_service(tiny, tmp_path):
+    cache = tmp_path / "cache"
+    with serving("tiny", tiny.registry, tmp_path / "log", more=["--workers", 2], SASGRADE_CACHE=str(cache)) as client:
+
+        def scoring_processes():
+            return [one for one in client.service.children() if "--multiprocessing-fork" in one.cmdline()]
+
+        def mapped_files(one):
+            return {mapped.path for mapped in one.memory_maps() if mapped.path.startswith(str(cache))}
+
+        expected = client.post("/v1/score", json=PAIR).raise_for_status().json()
+        first = min(scoring_processes(), key=psutil.Process.create_time)
+        assert mapped_files(first) == mapped_files(client.service) != set()
+        shutil.rmtree(cache)
+        first.kill()
+        assert client.post("/v1/score", json=PAIR).json() == expected
+
+        (second, *_) = scoring_processes()
+        client.service.kill()
+        wait_for("its end", lambda: not second.is_running() or second.status() == psutil.STATUS_ZOMBIE)
 
 
 def test_the_docs_load_with_no_token_and_no_other_host_and_ask_for_the_token(client):
