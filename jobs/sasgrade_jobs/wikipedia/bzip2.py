@@ -4,11 +4,13 @@ A bzip2 stream is a run of independent blocks. Each starts with a 48-bit mark, a
 carries its own CRC. So one method splits single-stream and multistream files alike, with no index.
 """
 
-import bz2
+import io
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
+
+import indexed_bzip2
 
 from sasgrade_core.errors import InputError
 from sasgrade_core.storage import Location
@@ -41,7 +43,7 @@ def blocks(file: Location, size: int, start: int) -> Iterator[tuple[int, bytes]]
             if mark.kind == _BLOCK:
                 try:
                     yield mark.bit // 8, _decompress(data, mark.bit - base * 8, following.bit - base * 8)
-                except (OSError, ValueError):
+                except (RuntimeError, ValueError):
                     raise _damaged(file, mark.bit // 8) from None
             elif following.bit != _after_stream(mark.bit) * 8 + 32:
                 raise _damaged(file, _after_stream(mark.bit))
@@ -91,7 +93,9 @@ def _decompress(data: bytes, start: int, stop: int) -> bytes:
     length = stop - start + 80
     padding = -length % 8
     stream = (_bits(data, start, stop - start) << 80 | trailer) << padding
-    return bz2.decompress(b"BZh9" + stream.to_bytes((length + padding) // 8))
+    wrapped = io.BytesIO(b"BZh9" + stream.to_bytes((length + padding) // 8))
+    with indexed_bzip2.open(wrapped, parallelization=1) as content:  # It is quicker than Python's own decoder.
+        return bytes(content.read())
 
 
 def _damaged(file: Location, byte: int) -> InputError:
