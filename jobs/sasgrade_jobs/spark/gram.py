@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, vstack
 from sasgrade_core.arrays import Array
 from sasgrade_jobs.corpus.bags import BagBatch
 from sasgrade_jobs.corpus.frequencies import Frequencies
-from sasgrade_jobs.spark.scratch import Stored, store
+from sasgrade_jobs.spark.scratch import Stored, StoredMatrix, store, store_matrix
 from sasgrade_jobs.spark.workers import Workers
 from sasgrade_jobs.tables import Table
 
@@ -18,6 +18,8 @@ Rows: TypeAlias = list[Stored[csr_array]]
 
 _ENTRIES_AT_ONCE = 1 << 23
 _MOST_BLOCKS = 16
+_FEW_SHARES = 2
+"""The driver adds up so many sooner than a job would."""
 
 
 def weighted_rows(workers: Workers, bags: Table, known: Frequencies) -> list[Rows]:
@@ -49,21 +51,23 @@ def _stacked(matrices: Iterable[csr_array]) -> Iterator[csr_array]:
 def gram_times(workers: Workers, rows: list[Rows], basis: Array) -> Array:
     """AᵀAQ. Executors add up their shares block by block, so the driver receives the product once."""
     scratch, blocks = workers.scratch / "pass", min(len(rows), _MOST_BLOCKS)
-    shared = store(scratch, basis)
+    shared = store_matrix(scratch, basis)
 
-    def multiply(of_task: Rows) -> list[Stored[Array]]:
+    def multiply(of_task: Rows) -> list[StoredMatrix]:
         columns = shared.get()
         product = _added(matrix.T @ (matrix @ columns) for matrix in map(Stored.get, of_task))
-        return [store(scratch, block) for block in np.array_split(product, blocks)]
+        return [store_matrix(scratch, block) for block in np.array_split(product, blocks)]
 
-    def add_up(shares: Sequence[Stored[Array]]) -> Stored[Array]:
-        return store(scratch, _added(map(Stored.get, shares)))
+    def add_up(shares: Sequence[StoredMatrix]) -> Array:
+        return _added(map(StoredMatrix.get, shares))
 
-    shares = workers.map(multiply, rows)
-    sums = workers.map(add_up, list(zip(*shares, strict=True))) if len(shares) > 1 else shares[0]
-    product = np.concatenate([block.get() for block in sums])
+    by_block = list(zip(*workers.map(multiply, rows), strict=True))
+    if len(rows) > _FEW_SHARES:
+        sums = [one.get() for one in workers.map(lambda shares: store_matrix(scratch, add_up(shares)), by_block)]
+    else:
+        sums = list(map(add_up, by_block))
     scratch.delete()
-    return product
+    return np.concatenate(sums)
 
 
 def _added(arrays: Iterator[Array]) -> Array:

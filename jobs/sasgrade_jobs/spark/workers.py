@@ -5,9 +5,11 @@ Tasks read and write tables themselves, so Spark needs no connector for the work
 
 from __future__ import annotations
 
+import gc
 import pickle
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -68,6 +70,7 @@ class Workers:
         """One partition for each item."""
 
         def rows(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            _exempt_from_collection(len(sys.modules))
             for batch in batches:
                 for index in batch["id"].to_pylist():
                     yield from rows_of(items[index])
@@ -103,6 +106,15 @@ class Workers:
         """One task for each item. Its rows go straight into the table, never through the JVM. Returns their number."""
         numbered = list(enumerate(items))
         return sum(self.map(lambda pair: write_batches(folder, pair[0], rows_of(pair[1]), schema), numbered))
+
+
+@cache
+def _exempt_from_collection(modules: int) -> None:
+    """Spark collects garbage after each task, and looking through all that is imported takes longer than a small task.
+
+    So this is done again whenever the number of ``modules`` has changed.
+    """
+    gc.freeze()
 
 
 def _packed(key: int, value: object) -> pa.RecordBatch:
