@@ -19,7 +19,7 @@ demo:  ## Build the demo models, publish them, and score sample answers
 
 test:  ## Run the tests that need no outside server
 	@infra/setup.sh $(DEV)
-	$(BIN)/pytest -m "not stack"
+	$(BIN)/pytest -m "not stack" --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 test-stack:  ## Install Chromium, MinIO, MLflow, spaCy and PyTorch, and run the tests that use them, a scheduler or a cluster
 	@infra/setup.sh $(DEV),spacy,stack,torch
@@ -34,8 +34,9 @@ lint:  ## Check style, types and import rules
 	$(BIN)/lint-imports
 
 bench:  ## Time each step beside its peer, and write docs/performance.md. Takes hours; RUNS=1 is quicker
-	@infra/setup.sh pipeline,torch,bench
-	for name in build_speed parse_speed svd_speed references scoring_speed wordnet_speed scoring_scale scale; do \
+	@infra/setup.sh pipeline,torch,serve,bench
+	for name in build_speed parse_speed svd_speed references grading_speed inference_models service_load \
+	  scoring_speed wordnet_speed scoring_scale spark_scoring scale; do \
 	  $(BIN)/python benchmarks/$$name.py || exit; \
 	done
 

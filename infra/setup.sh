@@ -70,3 +70,6 @@ if [ ! -e "$stamp" ]; then
   .venv/bin/python -m pip install --quiet --constraint infra/constraints.txt --editable ".[$1]"
   touch "$stamp"
 fi
+
+# As an ordinary install does. Where Python may not write bytecode, each new process would compile the source again.
+.venv/bin/python -m compileall -q sasgrade_core jobs

@@ -16,7 +16,7 @@ class EditedProject(Project):
         self.source = folder / "source"
         for package in ("sasgrade_core", "jobs/sasgrade_jobs"):
             target = self.source / package.removeprefix("jobs/")
-            shutil.copytree(ROOT / package, target, ignore=shutil.ignore_patterns("__pycache__"))
+            shutil.copytree(ROOT / package, target)
 
     def edit(self, path, old, new):
         text = (self.source / path).read_text()

@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from checkouts import EditedProject
@@ -14,6 +15,11 @@ from support import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+# Tests run side by side. So no idle thread may spin, and no short-lived JVM spend a core on optimising its code.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -44,10 +50,14 @@ def spark(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tiny(spark, tmp_path_factory):
-    """A project whose model is built and published. Tests that change it take ``project``."""
-    built = Project.tiny(tmp_path_factory.mktemp("tiny [a] 100%"))
-    built.build().ok()
-    return built
+    """A project whose model is built and published, once for all processes. Tests that change it take ``project``."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "tiny [a] 100%"
+    with FileLock(folder.with_name("tiny.lock")):
+        if not folder.exists():
+            folder.mkdir()
+            Project.tiny(folder).build().ok()
+    return Project(folder)
 
 
 @pytest.fixture
