@@ -1,11 +1,12 @@
 """The reference data and models, for the benchmarks. ``docs/data.md`` describes the folder."""
 
+import json
 import os
 import sys
 import uuid
 from pathlib import Path
 
-from sasgrade_core.answers.answer import Answer
+from sasgrade_core.answers.answer import Answer, Question
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.grading.model import Model
 from sasgrade_core.registry.cache import open_bundle
@@ -24,6 +25,13 @@ def data(path: str) -> Path:
 
 def answers(path: str) -> list[Answer]:
     return read_answers(Location.of(data(f"answers/{path}")))
+
+
+def hard_cases(file: str = "meaning.jsonl") -> tuple[list[Answer], list[bool]]:
+    """The model-written answers in ``tests/data``, and whether each is right."""
+    cases = [json.loads(line) for line in (HERE.parent / "tests/data" / file).read_text("utf-8").splitlines()]
+    asked = [Answer(case["answer"], Question((case["reference"],), case["question"])) for case in cases]
+    return asked, [case["right"] for case in cases]
 
 
 def model(ref: str = "reference") -> Model:

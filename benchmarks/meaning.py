@@ -1,11 +1,11 @@
 """Writes how a model, by default ``reference``, grades the hard cases of its language in ``tests/data/``."""
 
-import json
 import sys
+from dataclasses import replace
 
 import numpy as np
 
-from data import HERE, model
+from data import hard_cases, model
 from sasgrade_core import Scorer
 from tables import write_table
 
@@ -22,13 +22,10 @@ HEADERS = (
 def main() -> None:
     (name,) = sys.argv[1:] or ["reference"]
     scorer, (file, page) = Scorer.load(name), CASES_AND_PAGES[model(name).analyzer.language]
-    cases = [json.loads(line) for line in (HERE.parent / "tests/data" / file).read_text("utf-8").splitlines()]
-    is_right, rows = np.array([case["right"] for case in cases]), []
+    cases, labels = hard_cases(file)
+    is_right, rows = np.array(labels), []
     for max_grade in (1, 5):
-        results = [
-            scorer.score(case["answer"], case["reference"], question=case["question"], max_grade=max_grade)
-            for case in cases
-        ]
+        results = scorer.score_class([replace(case, max_grade=max_grade) for case in cases], alone=True)
         accepted = np.array([result.accept for result in results])
         passed = accepted & ~np.array([result.needs_review for result in results])
         outcomes = ~accepted[~is_right], ~passed[~is_right], accepted[is_right], passed[is_right]

@@ -1,4 +1,4 @@
-"""Builds the models that the scoring benchmarks use: ``reference``, and the same without its two networks."""
+"""Builds the models that the scoring benchmarks use: ``reference``, with its networks and without, and ``ready``."""
 
 from data import HERE, WITHOUT_NETWORKS
 from sasgrade_core.registry.versions import Registry
@@ -11,7 +11,7 @@ from sasgrade_jobs.profiles.loader import load_profile
 def main() -> None:
     reference = load_profile(str(HERE / "reference.toml"))
     without = reference.model_copy(update={"name": WITHOUT_NETWORKS, "encoder": None, "entailment": None})
-    for profile in (reference, without):
+    for profile in (reference, without, load_profile("ready")):
         plan = freeze(profile, Workspace.at(None), Registry.at(None))
         print_steps(run_steps(plan, list(plan.steps), None))
 

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import httpx
+import psutil
 
 from data import HERE, model
 from heavy_requests import Body, heavy_requests
@@ -53,8 +54,12 @@ def send(client: httpx.Client, name: str, body: Body) -> Outcome:
 
 
 def peak_bytes(process_id: int) -> int:
-    status = dict(line.split(":", 1) for line in Path(f"/proc/{process_id}/status").read_text().splitlines())
-    return int(status["VmHWM"].split()[0]) << 10
+    """Of the service and each of its processes, added up. What they share counts in each."""
+    service, total = psutil.Process(process_id), 0
+    for one in (service, *service.children()):
+        status = dict(line.split(":", 1) for line in Path(f"/proc/{one.pid}/status").read_text().splitlines())
+        total += int(status["VmHWM"].split()[0]) << 10
+    return total
 
 
 def main(ref: str = "demo", step: str = "1") -> None:

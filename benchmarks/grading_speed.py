@@ -1,0 +1,68 @@
+"""Grading with every part: beside the same two networks in sentence-transformers, and a whole evaluation.
+
+Each run is a new process, and nothing is kept between runs. Loading is not timed, except in the evaluation.
+"""
+
+import os
+from dataclasses import replace
+
+from data import answers, data, model
+from sasgrade_core import Answer, Scorer
+from sasgrade_core.grading.parts import encoder, entailment
+from sasgrade_core.measures.claims import claims_of
+from sasgrade_core.measures.entailment import SentencePair, sentence_pair
+from sasgrade_core.measures.protocol import Pair
+from tables import write_table
+from timing import HEADERS, LONG_RUNS, Cost, apart, command_cost, measure, median_of
+
+TEST_SET = "mohler-2009"
+
+
+def ours() -> Cost:
+    scorer, asked = Scorer.load("reference"), [replace(one, grade=None) for one in answers(TEST_SET)]
+    scorer.score("The newest elemnt leaves first", "The element added last is removed first.")
+    return measure(lambda: scorer.score_class(asked))
+
+
+def inputs_of_the_networks(asked: list[Answer]) -> tuple[list[str], list[SentencePair]]:
+    """Each distinct one, as our grader gives them to the encoder and the inference model."""
+    analyzer = model().analyzer
+    pairs = [Pair(*map(analyzer.plain, (one.text, one.question.references[0], one.question.prompt))) for one in asked]
+    sentence_pairs = {
+        sentence_pair(pair, claim.span, passage): None
+        for pair in pairs
+        for claim in claims_of(pair, analyzer)
+        for passage in claim.passages
+    }
+    return list({text: None for pair in pairs for text in pair}), list(sentence_pairs)
+
+
+def peer() -> Cost:
+    """The two networks alone. It grades nothing."""
+    from sentence_transformers import CrossEncoder, SentenceTransformer
+
+    texts, sentence_pairs = inputs_of_the_networks(answers(TEST_SET))
+    their_encoder = SentenceTransformer(encoder.EncoderSettings().name.replace("Xenova", "sentence-transformers"))
+    their_inference = CrossEncoder(entailment.EntailmentSettings().name)
+    print("The peer's weights are", next(their_inference.parameters()).dtype, flush=True)
+    return measure(lambda: (their_encoder.encode(texts), their_inference.predict(sentence_pairs)))
+
+
+def main() -> None:
+    os.environ["SASGRADE_KEPT_INFERENCES"] = "0"
+    turns = [(apart(peer), apart(ours)) for _ in range(LONG_RUNS)]
+    theirs, our_own = (median_of(list(costs)) for costs in zip(*turns, strict=True))
+    count = len(answers(TEST_SET))
+    rows = [
+        [name, *cost.cells(), f"{count / cost.wall:.1f}", f"{theirs.wall / cost.wall:.2f}"]
+        for name, cost in (("sentence-transformers, at its defaults", theirs), ("`Scorer.score_class`", our_own))
+    ]
+    write_table("performance.md", "every-part", ("Work", *HEADERS, "Answers a second", "Times as fast"), rows)
+
+    command = ["sasgrade", "evaluate", data("answers/mohler-2011"), "--model", "reference", "--folds", "assignment"]
+    row = ["`evaluate mohler-2011 --folds assignment`", *command_cost(lambda: command, LONG_RUNS).cells()]
+    write_table("performance.md", "evaluation", ("Work", *HEADERS), [row])
+
+
+if __name__ == "__main__":
+    main()
