@@ -119,6 +119,5 @@ def _key(answer: Answer) -> _Key:
 
 
 def _size(features: Features) -> int:
-    asked = features.answers[0].question
-    texts = [*asked.references, asked.prompt, asked.text, *(answer.text for answer in features.answers)]
+    texts = [repr(features.answers[0].question), *(answer.text for answer in features.answers)]
     return _BYTES_PER_ANSWER * len(features) + _BYTES_PER_CHARACTER * sum(map(len, texts))

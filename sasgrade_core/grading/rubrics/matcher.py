@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cache, lru_cache, partial
+from operator import itemgetter
 
 import numpy as np
 
@@ -32,8 +33,8 @@ _SURE_STRENGTH = 5.0
 _SUPPORTS = 0.5
 _WORDS_OF_A_MISCONCEPTION = 0.8
 _KEPT_QUESTIONS = 4
-_WORDS_PER_MATCH = 10
-"""A match takes about as much memory as so many annotated words."""
+_WORDS_PER_MATCH, _CHARACTERS_PER_WORD = 10, 100
+"""By the memory that they take."""
 
 
 class Matcher:
@@ -148,14 +149,12 @@ class Matchers:
         self.toolkit, self.rules = toolkit, rubric_rules(toolkit)
         self.weights = next(one for one in self.rules.weights if has_networks(toolkit, one.networks))
         self._of_question = lru_cache(_KEPT_QUESTIONS)(partial(Matcher, toolkit, self.weights))
-        self._kept = cache(self._match) if remembers else remembered(self._match, _size_in_words)
+        self._kept = cache(self._match) if remembers else remembered(self._match, itemgetter(1))
 
     def match(self, answer: Answer) -> Matches:
-        return self._kept(answer.question, answer.text)
+        return self._kept(answer.question, answer.text)[0]
 
-    def _match(self, question: Question, text: str) -> Matches:
-        return self._of_question(question).match(text)
-
-
-def _size_in_words(matches: Matches) -> int:
-    return matches.words + _WORDS_PER_MATCH * len(matches.points)
+    def _match(self, question: Question, text: str) -> tuple[Matches, int]:
+        """With what it costs to keep, in annotated words."""
+        matches, characters = self._of_question(question).match(text), len(text) + len(repr(question))
+        return matches, _WORDS_PER_MATCH * len(matches.points) + characters // _CHARACTERS_PER_WORD
