@@ -4,7 +4,10 @@ Each run is a new process, and nothing is kept between runs. Loading is not time
 """
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from data import answers, data, model
 from sasgrade_core import Answer, Scorer
@@ -16,6 +19,8 @@ from tables import write_table
 from timing import HEADERS, LONG_RUNS, Cost, apart, command_cost, measure, median_of
 
 TEST_SET = "mohler-2009"
+SAMPLED = 63
+"""At its defaults the peer infers in float16, which is very slow on many CPUs. So it gets one answer in so many."""
 
 
 def ours() -> Cost:
@@ -37,27 +42,38 @@ def inputs_of_the_networks(asked: list[Answer]) -> tuple[list[str], list[Sentenc
     return list({text: None for pair in pairs for text in pair}), list(sentence_pairs)
 
 
-def peer() -> Cost:
-    """The two networks alone. It grades nothing."""
+def peer(every: int = 1, **loading: Any) -> Cost:
+    """The two networks alone, on every so many answers. It grades nothing."""
     from sentence_transformers import CrossEncoder, SentenceTransformer
 
-    texts, sentence_pairs = inputs_of_the_networks(answers(TEST_SET))
+    texts, sentence_pairs = inputs_of_the_networks(answers(TEST_SET)[::every])
     their_encoder = SentenceTransformer(encoder.EncoderSettings().name.replace("Xenova", "sentence-transformers"))
-    their_inference = CrossEncoder(entailment.EntailmentSettings().name)
-    print("The peer's weights are", next(their_inference.parameters()).dtype, flush=True)
+    their_inference = CrossEncoder(entailment.EntailmentSettings().name, model_kwargs=loading)
     return measure(lambda: (their_encoder.encode(texts), their_inference.predict(sentence_pairs)))
 
 
 def main() -> None:
     os.environ["SASGRADE_KEPT_INFERENCES"] = "0"
-    turns = [(apart(peer), apart(ours)) for _ in range(LONG_RUNS)]
-    theirs, our_own = (median_of(list(costs)) for costs in zip(*turns, strict=True))
     count = len(answers(TEST_SET))
+    works: dict[str, tuple[Callable[[], Cost], int]] = {
+        "sentence-transformers, at its defaults": (partial(peer, SAMPLED), count // SAMPLED),
+        "sentence-transformers, in float32": (partial(peer, dtype="float32"), count),
+        "`Scorer.score_class`": (ours, count),
+    }
+    turns = [[apart(work) for work, _ in works.values()] for _ in range(LONG_RUNS)]
+    costs = {name: median_of([turn[place] for turn in turns]) for place, name in enumerate(works)}
+    rates = {name: works[name][1] / cost.wall for name, cost in costs.items()}
     rows = [
-        [name, *cost.cells(), f"{count / cost.wall:.1f}", f"{theirs.wall / cost.wall:.2f}"]
-        for name, cost in (("sentence-transformers, at its defaults", theirs), ("`Scorer.score_class`", our_own))
+        [
+            name,
+            works[name][1],
+            *cost.cells(),
+            f"{rates[name]:.2f}",
+            f"{rates['`Scorer.score_class`'] / rates[name]:.1f}",
+        ]
+        for name, cost in costs.items()
     ]
-    write_table("performance.md", "every-part", ("Work", *HEADERS, "Answers a second", "Times as fast"), rows)
+    write_table("performance.md", "every-part", ("Work", "Answers", *HEADERS, "A second", "Ours, times that"), rows)
 
     command = ["sasgrade", "evaluate", data("answers/mohler-2011"), "--model", "reference", "--folds", "assignment"]
     row = ["`evaluate mohler-2011 --folds assignment`", *command_cost(lambda: command, LONG_RUNS).cells()]
