@@ -33,6 +33,9 @@ class Network:
         options.intra_op_num_threads = self._cores
         providers = [name for name in _PROVIDERS if name in onnxruntime.get_available_providers()]
         self._session = onnxruntime.InferenceSession(content, options, providers)
+        # The session would hold a second copy of the weights for good, only to start again on another provider.
+        self._session.disable_fallback()
+        self._session._model_bytes = None
         self._part, self._runtime = part, f"{onnxruntime.__version__} {self._session.get_providers()[0]}"
         # A network that is quantised in this way has one scale for a whole batch, so its texts sway each other.
         self._takes_batches = b"DynamicQuantize" not in content and self._session.get_inputs()[0].shape[:1] != [1]
