@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import bdtr
+import scipy
 
 from sasgrade_core.arrays import Array
 from sasgrade_core.grading.checks import Check
@@ -49,7 +49,7 @@ def grades_wanted(given: int, rules: CourseRules) -> int:
 
 def conformal_rank(count: int, coverage: float) -> int:
     """Of the error that sets the width. A user has one draw of grades, so the coverage must hold for most draws."""
-    chances_to_hold = bdtr(np.arange(count), count, coverage)
+    chances_to_hold = scipy.special.bdtr(np.arange(count), count, coverage)
     return min(int(np.searchsorted(chances_to_hold, _SHARE_OF_DRAWS)) + 1, count)
 
 

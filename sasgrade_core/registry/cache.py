@@ -1,15 +1,19 @@
 """Brings bundles onto this machine. Files are kept by content, so a new version brings only what changed."""
 
 import os
+from contextlib import suppress
+from datetime import date
 
 from platformdirs import user_cache_path
 
 from sasgrade_core.bundles.bundle import MANIFEST, Bundle
 from sasgrade_core.bundles.manifest import File, Manifest
-from sasgrade_core.errors import InputError
+from sasgrade_core.errors import InputError, SasgradeError
 from sasgrade_core.records import digest
 from sasgrade_core.registry.versions import PRODUCTION, VERSION, Registry, split_ref
 from sasgrade_core.storage import Location
+
+_SLOW_TO_CHECK_BYTES = 16 << 20
 
 
 def open_bundle(ref: str | os.PathLike[str], registry: str | os.PathLike[str] | None = None) -> Bundle:
@@ -50,17 +54,32 @@ def pull(registry: Registry, ref: str) -> Bundle:
 
 
 def local_copy(registry: Registry, file: File, label: str) -> Location:
-    """Checked on every call. A damaged copy is replaced."""
+    """A damaged copy is replaced."""
     cached, blob = cache_root() / f"blobs/{file.sha256}", registry.blob(file.sha256)
-    if cached.is_file() and cached.checksum() == file.sha256:
+    if cached.is_file() and _is_whole(cached, file):
         return cached
     if not blob.is_file():
         raise InputError(f"The registry lacks {label} ({blob}). Restore that file, or use another version.")
     cached.copy_from(blob)
-    if cached.checksum() != file.sha256:
+    if not _is_whole(cached, file):
         cached.delete()
         raise InputError(f"{label} does not match its checksum ({blob}). Restore that file, or use another version.")
     return cached
+
+
+def _is_whole(cached: Location, file: File) -> bool:
+    """A large file is read once a day, and again as soon as the file system says that it has been touched."""
+    if file.size < _SLOW_TO_CHECK_BYTES or cached.path is None:
+        return cached.checksum() == file.sha256
+    status, receipt = cached.path.stat(), cache_root() / f"checked/{file.sha256}"
+    state = f"{date.today()} {status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}".encode()
+    if receipt.is_file() and receipt.read() == state:
+        return True
+    if cached.checksum() != file.sha256:
+        return False
+    with suppress(SasgradeError):  # A cache may be read-only.
+        receipt.write(state)
+    return True
 
 
 def cache_root() -> Location:

@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from bs4.dammit import UnicodeDammit
-
 from sasgrade_core.errors import InputError, warn
 from sasgrade_core.text.any_language import language_or_english
 from sasgrade_core.text.language import ENGLISH
@@ -44,6 +42,8 @@ def checked_encoding(name: str) -> str:
 
 def decode(content: bytes, source: object = "A file") -> str:
     """Read UTF-8, UTF-16 with its byte-order mark, or else the code page. An assumed one is never used in silence."""
+    from bs4.dammit import UnicodeDammit
+
     if not content:
         return ""
     page = _CODE_PAGE.get()

@@ -1,20 +1,23 @@
 """Each test runs on a folder and, in ``make test-stack``, on MinIO."""
 
 import json
+import os
 import subprocess
 import sys
 import threading
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
 import publisher
 from sasgrade_core import InputError, Scorer
-from sasgrade_core.registry import claims
+from sasgrade_core.registry import cache, claims
 from sasgrade_core.registry.aliases import promote, promote_build, rollback
 from sasgrade_core.registry.cache import pull
 from sasgrade_core.registry.garbage import collect
 from sasgrade_core.registry.versions import Registry, Verdict
+from sasgrade_core.storage import Location
 from support import SAMPLES, sasgrade
 
 
@@ -75,6 +78,45 @@ def test_a_damaged_cache_is_mended_and_a_damaged_registry_refused(registry, publ
     registry.blob(cached.name).delete()
     with pytest.raises(InputError, match=r"lacks tfidf/idf\.npy"):
         pull(registry, manifest.label)
+
+
+def test_a_large_file_is_read_again_only_once_it_is_touched_or_a_day_has_passed(registry, publish, monkeypatch):
+    monkeypatch.setattr(cache, "_SLOW_TO_CHECK_BYTES", 0)
+    label = publish(1).label
+    cached, read, checksum = pull(registry, label).files["tfidf/idf.npy"], [], Location.checksum
+    monkeypatch.setattr(Location, "checksum", lambda file: read.append(file) or checksum(file))
+    pull(registry, label)
+    assert read == []
+
+    whole, before = cached.read(), cached.path.stat()
+    while cached.path.stat().st_ctime_ns == before.st_ctime_ns:
+        cached.path.write_bytes(whole[:-1] + b"\x01")
+        os.utime(cached.path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert pull(registry, label).files["tfidf/idf.npy"].read() == whole
+
+    read.clear()
+    monkeypatch.setattr(cache, "date", SimpleNamespace(today=lambda: "another day"))
+    pull(registry, label)
+    assert cached in read
+
+
+def test_a_cache_that_takes_no_receipts_still_serves(registry, publish, monkeypatch):
+    monkeypatch.setattr(cache, "_SLOW_TO_CHECK_BYTES", 0)
+    (cache.cache_root() / "checked").write(b"a file in the folder's place")
+    manifest = publish(1)
+    assert pull(registry, manifest.label).verified().manifest == manifest
+
+
+def test_a_first_score_by_a_measure_imports_no_slow_library(tiny):
+    code = """
+import sys
+from sasgrade_core import Scorer
+Scorer.load("tiny", sys.argv[1]).score("a ship", "a boat", measure="lsa")
+print(*sys.modules)
+"""
+    imported = set(subprocess.check_output([sys.executable, "-c", code, tiny.registry], text=True).split())
+    assert "scipy.sparse" in imported
+    assert imported.isdisjoint({"scipy.optimize", "scipy.special", "scipy.linalg", "bs4", "onnxruntime", "pint"})
 
 
 def test_a_rollback_goes_back_step_by_step_and_sticks(registry, publish):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from sasgrade_core.arrays import Array
 from sasgrade_core.grading.rubrics.lesson import Evidence, Lesson
@@ -85,5 +85,7 @@ def _most_probable(loss: Callable[[Array], tuple[float, Array]], deviations: Arr
         return value + float(scaled @ scaled) / 2, gradient * deviations + scaled
 
     start = np.zeros(len(deviations))
-    best = minimize(with_prior, start, jac=True, method="L-BFGS-B", options={"maxiter": _MOST_ITERATIONS})
+    best = scipy.optimize.minimize(
+        with_prior, start, jac=True, method="L-BFGS-B", options={"maxiter": _MOST_ITERATIONS}
+    )
     return np.asarray(best.x * deviations)

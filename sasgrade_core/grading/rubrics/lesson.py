@@ -11,7 +11,7 @@ from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr, ndtr
+import scipy
 
 from sasgrade_core.answers.rubric import CREDIT, MET, PARTLY_MET, Rubric
 from sasgrade_core.arrays import Array, ratio
@@ -153,7 +153,7 @@ class Lesson:
 
 
 def expected_credits(strengths: Array, met_above: float) -> Array:
-    at_least_partly, met = ndtr(strengths), ndtr(strengths - met_above)
+    at_least_partly, met = scipy.special.ndtr(strengths), scipy.special.ndtr(strengths - met_above)
     return np.asarray(CREDIT[MET] * met + CREDIT[PARTLY_MET] * (at_least_partly - met))
 
 
@@ -177,7 +177,10 @@ def _earned_between(rubric: Rubric, total: float, max_grade: float, step: float)
 def _between(low: Array, high: Array) -> tuple[Array, Array, Array]:
     """-log P(low < X < high) for a standard normal X, and its derivatives by X's mean and deviation."""
     is_above = low > -high  # Mirrored, the logarithms stay exact far in the tail.
-    near, far = log_ndtr(np.where(is_above, -low, high)), log_ndtr(np.where(is_above, -high, low))
+    near, far = (
+        scipy.special.log_ndtr(np.where(is_above, -low, high)),
+        scipy.special.log_ndtr(np.where(is_above, -high, low)),
+    )
     log_chance = near + np.log1p(-np.exp(far - near))
     at_low, at_high = np.exp(_log_density(low) - log_chance), np.exp(_log_density(high) - log_chance)
     return -log_chance, at_high - at_low, at_high * np.nan_to_num(high) - at_low * np.nan_to_num(low)

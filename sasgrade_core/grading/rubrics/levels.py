@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 import numpy as np
-from scipy.special import ndtr
+import scipy
 
 from sasgrade_core.answers.answer import Answer, rubric_of
 from sasgrade_core.answers.rubric import Level
@@ -120,7 +120,7 @@ def _level(toolkit: Toolkit, answer: Answer, scale: list[Level], grade: Grade, m
     confidence = 1.0
     if mark is None and grade.expected_error:
         deviation = DEVIATIONS_PER_MEAN_ERROR * grade.expected_error * answer.max_grade
-        confidence = float(np.diff(ndtr((borders - estimate) / deviation))[at])
+        confidence = float(np.diff(scipy.special.ndtr((borders - estimate) / deviation))[at])
     claims = claims_of(Pair(answer.text, answer.question.references[0], answer.question.prompt), toolkit.analyzer)
     span = claims[0].passages[0] if at and claims and claims[0].passages else None
     return LevelResult(

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+import scipy
 
 from sasgrade_core.answers.rubric import CREDIT, MET, MISSING, PARTLY_MET, Rubric
 from sasgrade_core.arrays import Array
@@ -13,7 +14,7 @@ from sasgrade_core.grading.rubrics.lesson import Habits, expected_credits
 from sasgrade_core.grading.rubrics.weights import RubricRules
 
 _NUDGES = 41
-_QUANTILES = ndtri((np.arange(25) + 0.5) / 25)
+_QUANTILES = np.array([NormalDist().inv_cdf((step + 0.5) / 25) for step in range(25)])
 _VERDICTS = {CREDIT[MET]: MET, CREDIT[PARTLY_MET]: PARTLY_MET, CREDIT[MISSING]: MISSING}
 
 
@@ -49,7 +50,10 @@ class Judge:
     def confidences(self, strengths: Array, credits: Array) -> Array:
         """The chance that a person would give each credit."""
         lower = np.where(self._has_halves, 0, self.met_above / 2)
-        at_least_partly, met = ndtr(strengths - lower), ndtr(strengths - (self.met_above - lower))
+        at_least_partly, met = (
+            scipy.special.ndtr(strengths - lower),
+            scipy.special.ndtr(strengths - (self.met_above - lower)),
+        )
         return np.choose((2 * credits).astype(int), [1 - at_least_partly, at_least_partly - met, met])
 
     def likely_grades(self, strengths: Array, settled: Array, max_grade: float, leniency: float) -> Array:

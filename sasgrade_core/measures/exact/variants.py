@@ -5,6 +5,7 @@ Redirects and synsets also link things that a teacher would keep apart, so the l
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -19,6 +20,7 @@ _LONGEST_ABBREVIATION = 6
 _SHORTEST_VARIANT = 4
 
 
+@lru_cache(maxsize=1 << 12)
 def phrase_key(phrase: str) -> str:
     """Without case, spaces, hyphens and dots."""
     return "".join(filter(str.isalnum, fold(phrase)))
