@@ -38,6 +38,7 @@ class Annotator:
         arrays = part.arrays
         self._spacy = SpacyModel(arrays["spacy_config"], arrays["spacy_weights"]) if "spacy_config" in arrays else None
         self._describe = lru_cache(1 << 16)(self._description)
+        self.is_known = lru_cache(1 << 14)(self._is_known)
         self.annotate_cached = remembered(self.annotate, lambda text: len(text.tokens))
         """Annotates a reference, question or reading text, which many answers share."""
 
@@ -82,7 +83,7 @@ class Annotator:
         key = entity if entity and self._replace_entities else lemma
         return form, lemma, self._analyzer.stem(form), tag, self._word_classes.of(tag), entity, is_content, key
 
-    def is_known(self, word: str) -> bool:
+    def _is_known(self, word: str) -> bool:
         """Whether this is a real word. In a language without a dictionary, every word counts as one."""
         if not self._analyzer.grammar.dictionary:
             return True
