@@ -5,8 +5,8 @@ Each run is a new process, and nothing is kept between runs. Loading is not time
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
 from data import answers, data, model
@@ -21,6 +21,22 @@ from timing import HEADERS, LONG_RUNS, Cost, apart, command_cost, measure, media
 TEST_SET = "mohler-2009"
 SAMPLED = 63
 """At its defaults the peer infers in float16, which is very slow on many CPUs. So it gets one answer in so many."""
+
+
+@dataclass
+class Work:
+    name: str
+    run: Callable[[], Cost]
+    answers: int
+    runs: list[Cost] = field(default_factory=list)
+
+    @cached_property
+    def cost(self) -> Cost:
+        return median_of(self.runs)
+
+    @property
+    def rate(self) -> float:
+        return self.answers / self.cost.wall
 
 
 def ours() -> Cost:
@@ -55,23 +71,18 @@ def peer(every: int = 1, **loading: Any) -> Cost:
 def main() -> None:
     os.environ["SASGRADE_KEPT_INFERENCES"] = "0"
     count = len(answers(TEST_SET))
-    works: dict[str, tuple[Callable[[], Cost], int]] = {
-        "sentence-transformers, at its defaults": (partial(peer, SAMPLED), count // SAMPLED),
-        "sentence-transformers, in float32": (partial(peer, dtype="float32"), count),
-        "`Scorer.score_class`": (ours, count),
-    }
-    turns = [[apart(work) for work, _ in works.values()] for _ in range(LONG_RUNS)]
-    costs = {name: median_of([turn[place] for turn in turns]) for place, name in enumerate(works)}
-    rates = {name: works[name][1] / cost.wall for name, cost in costs.items()}
+    our_work = Work("`Scorer.score_class`", ours, count)
+    works = [
+        Work("sentence-transformers, at its defaults", partial(peer, SAMPLED), count // SAMPLED),
+        Work("sentence-transformers, in float32", partial(peer, dtype="float32"), count),
+        our_work,
+    ]
+    for _ in range(LONG_RUNS):
+        for work in works:
+            work.runs.append(apart(work.run))
     rows = [
-        [
-            name,
-            works[name][1],
-            *cost.cells(),
-            f"{rates[name]:.2f}",
-            f"{rates['`Scorer.score_class`'] / rates[name]:.1f}",
-        ]
-        for name, cost in costs.items()
+        [work.name, work.answers, *work.cost.cells(), f"{work.rate:.2f}", f"{our_work.rate / work.rate:.1f}"]
+        for work in works
     ]
     write_table("performance.md", "every-part", ("Work", "Answers", *HEADERS, "A second", "Ours, times that"), rows)
 

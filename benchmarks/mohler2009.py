@@ -78,8 +78,7 @@ def article_sizes(pages: str) -> dict[int, int]:
 
 def sizes_in(plan: Plan) -> list[int]:
     sizes = article_sizes(f"{completed(plan, 'parse')[0]}/pages")
-    step = "terms" if plan.profile.corpus("study").is_whole_dump else "corpus:study"
-    ids = pq.read_table(f"{completed(plan, step)[0]}/bags", columns=["id"])["id"].to_pylist()
+    ids = pq.read_table(f"{completed(plan, plan.step_with_bags('study'))[0]}/bags", columns=["id"])["id"].to_pylist()
     return [sizes[page] for page in ids]
 
 

@@ -110,6 +110,11 @@ def rubric_of(question: Question) -> Rubric:
     return question.rubric
 
 
+def characters_in(question: Question) -> int:
+    """In all its texts, those of its rubric too. A cache that keeps a question counts them."""
+    return len(repr(question))
+
+
 def _check_length(kind: str, text: str, limit: int = MAX_ANSWER_CHARACTERS) -> None:
     if not isinstance(text, str):
         raise InputError(f"The {kind} is {text!r}, not text. Give an empty string for a blank one.")

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from cachetools import LRUCache
 
-from sasgrade_core.answers.answer import Answer, Question, classes_of
+from sasgrade_core.answers.answer import Answer, Question, characters_in, classes_of
 from sasgrade_core.grading.explanation import Explanation, explain, explain_aligned
 from sasgrade_core.grading.features import Features, answer_features, few_at_a_time
 from sasgrade_core.grading.parts import aligner, annotation
@@ -119,5 +119,5 @@ def _key(answer: Answer) -> _Key:
 
 
 def _size(features: Features) -> int:
-    texts = [repr(features.answers[0].question), *(answer.text for answer in features.answers)]
-    return _BYTES_PER_ANSWER * len(features) + _BYTES_PER_CHARACTER * sum(map(len, texts))
+    characters = characters_in(features.answers[0].question) + sum(len(answer.text) for answer in features.answers)
+    return _BYTES_PER_ANSWER * len(features) + _BYTES_PER_CHARACTER * characters

@@ -37,3 +37,7 @@ def test_no_output_depends_on_the_rest_of_its_batch(network, texts):
     assert together.keys() == texts
     for text in texts:
         np.testing.assert_array_equal(together[text], dict(network.outputs([text]))[text])
+
+
+def test_the_session_keeps_no_second_copy_of_the_weights(network):
+    assert not [name for name, value in vars(network._session).items() if isinstance(value, bytes)]

@@ -77,6 +77,10 @@ class Plan(Record):
             raise InputError(f"There is no stage '{name}'. {choices(name, {*STAGES, *self.steps})}")
         return [key for key, step in self.steps.items() if name in (key, step.stage)]
 
+    def step_with_bags(self, corpus: str) -> str:
+        """A corpus of all articles keeps no copy of its own."""
+        return "terms" if self.profile.corpus(corpus).is_whole_dump else f"corpus:{corpus}"
+
     def checks_before(self, name: str) -> list[str]:
         return [check for check in STAGES[self.steps[name].stage].after if check in self.steps]
 

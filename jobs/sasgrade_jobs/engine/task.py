@@ -93,8 +93,8 @@ class Task:
         return Table.at(self.input(stage) / name)
 
     def bags(self) -> Table:
-        """Those of this step's corpus. A corpus of all articles keeps no copy of its own."""
-        return self.table("terms" if self.profile.corpus(present(self.step.corpus)).is_whole_dump else "corpus", "bags")
+        """Those of this step's corpus."""
+        return self.table(self.plan.steps[self.plan.step_with_bags(present(self.step.corpus))].stage, "bags")
 
     def has(self, stage: str) -> bool:
         return stage in self.step.inputs

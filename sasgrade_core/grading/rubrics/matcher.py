@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
-from sasgrade_core.answers.answer import Answer, Question, rubric_of
+from sasgrade_core.answers.answer import Answer, Question, characters_in, rubric_of
 from sasgrade_core.answers.language_check import is_in_another_language
 from sasgrade_core.answers.rubric import CONTRADICTED, MET, MISSING
 from sasgrade_core.grading import checks, gaming
@@ -142,6 +142,12 @@ class Matcher:
         )
 
 
+class _Kept(NamedTuple):
+    matches: Matches
+    words: int
+    """What it costs to keep them, with their question and answer, in annotated words."""
+
+
 class Matchers:
     """A matcher for each question. It keeps its latest matches or, with ``remembers``, all."""
 
@@ -149,12 +155,11 @@ class Matchers:
         self.toolkit, self.rules = toolkit, rubric_rules(toolkit)
         self.weights = next(one for one in self.rules.weights if has_networks(toolkit, one.networks))
         self._of_question = lru_cache(_KEPT_QUESTIONS)(partial(Matcher, toolkit, self.weights))
-        self._kept = cache(self._match) if remembers else remembered(self._match, itemgetter(1))
+        self._kept = cache(self._match) if remembers else remembered(self._match, lambda kept: kept.words)
 
     def match(self, answer: Answer) -> Matches:
-        return self._kept(answer.question, answer.text)[0]
+        return self._kept(answer.question, answer.text).matches
 
-    def _match(self, question: Question, text: str) -> tuple[Matches, int]:
-        """With what it costs to keep, in annotated words."""
-        matches, characters = self._of_question(question).match(text), len(text) + len(repr(question))
-        return matches, _WORDS_PER_MATCH * len(matches.points) + characters // _CHARACTERS_PER_WORD
+    def _match(self, question: Question, text: str) -> _Kept:
+        matches, characters = self._of_question(question).match(text), len(text) + characters_in(question)
+        return _Kept(matches, _WORDS_PER_MATCH * len(matches.points) + characters // _CHARACTERS_PER_WORD)
