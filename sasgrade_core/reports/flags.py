@@ -24,6 +24,7 @@ FLAG_MEANINGS: dict[str, str] = {
     differences.OPTIONS: "It names the right option among others, and does not choose.",
     differences.TERM: "It has another term, or picks another option, than is asked for.",
     differences.LOOK_ALIKE: "It has a real word that is spelt nearly like the right one, as “alkene” is like “alkane”.",
+    differences.FORM: "It lacks the form of a word, such as a tense or a plural, that is asked for.",
     differences.NEGATION: "It has the right words, but may deny what they say.",
     key_points.MISCONCEPTION: "It seems to hold a misconception for which the rubric takes points away.",
     key_points.NOT_IN_RUBRIC: "Most of what it says matches no key point, so it may be right in its own way.",

@@ -84,6 +84,12 @@ def test_other_forms_of_the_reference(answer, reference, question):
         ("nitrite", "nitrate", "", "look-alike word?"),
         ("velocity", "speed", "", "term differs?"),
         ("never use == here", "==", "", "negation differs?"),
+        ("sung", "sang", "Give the simple past of sing.", "form differs?"),
+        ("goose", "geese", "What is the plural of goose?", "form differs?"),
+        ("table", "tables", "What is the plural of table?", "form differs?"),
+        ("It is leafs.", "leaves", "What is the plural of leaf?", "form differs?"),
+        ("It is foots.", "The plural of foot is feet.", "What is the plural of foot?", "form differs?"),
+        ("He eaten his lunch.", "He ate his lunch.", "Put into the past: He eats his lunch.", "form differs?"),
     ],
 )
 def test_wrong_answers_in_the_references_words(answer, reference, question, expected):
@@ -105,6 +111,7 @@ def test_wrong_answers_in_the_references_words(answer, reference, question, expe
         ("Rabbits are eaten by foxes.", "Foxes eat rabbits.", ""),
         ("Cows graze and wolves hunt.", "Wolves hunt and cows graze.", ""),
         ("3 + 5 = 8", "8", "What is 3 + 5?"),
+        ("The valve has leakage.", "The valves leak.", "What does a puddle say about leaking near a valve?"),
     ],
 )
 def test_what_is_neither_surely_right_nor_surely_wrong_is_left_to_the_grader(answer, reference, question):
@@ -116,6 +123,12 @@ def test_what_is_neither_surely_right_nor_surely_wrong_is_left_to_the_grader(ans
 )
 def test_german_values(answer, reference):
     assert verdict(answer, reference, language="de") == "same"
+
+
+def test_an_inflection_counts_only_where_it_is_asked_for():
+    assert verdict("Tables.", "tables", "What is the plural of table?") == "same"
+    assert verdict("table", "tables", "What does a database keep its rows in?") == "same"
+    assert verdict("gesungen", "sang", "Wie lautet das Präteritum von singen?", "de") == "form differs?"
 
 
 @pytest.mark.parametrize("language", ["en", "de"])

@@ -106,6 +106,25 @@ class Compared:
         return [item for item in meant if item.root not in self.asked] or meant or list(self.reference)
 
     @cached_property
+    def missing_forms(self) -> list[Item]:
+        """The inflections that the question asks for, and that the answer does not have."""
+        # Out of context, a lemmatiser misses many irregular forms. So either text may show what the task is.
+        is_one_word = len(self.reference) == 1 and not self.options
+        if not (self._inflects_the_question(self.key) or (is_one_word and self._inflects_the_question(self.answer))):
+            return []
+        known = _spellings([*self.question, *self.answer])
+        return [item for item in self.key if item.kind is Kind.WORD and fold(item.typed) not in known]
+
+    def _inflects_the_question(self, items: Sequence[Item]) -> bool:
+        """They are a word or a stretch of the question in another form, as in a grammar exercise."""
+        meant = [item for item in items if not self.is_filler(item)] or items
+        roots = list(dict.fromkeys(item.root for item in meant))
+        if not self.asked.issuperset(roots) or _spellings(meant) <= _spellings(self.question):
+            return False
+        stretch = [item.root for item in self.question if item.root in roots or not self.is_filler(item)]
+        return any(list(dict.fromkeys(stretch[at:]))[: len(roots)] == roots for at in range(len(stretch)))
+
+    @cached_property
     def is_bare(self) -> bool:
         """The reference adds only a term or a value to the question. A sentence that offers a choice adds more."""
         offers_a_choice = not self.analyzer.values.alternatives.isdisjoint(labels(self.key))
@@ -187,6 +206,10 @@ class Compared:
 
 def labels(items: Iterable[Item]) -> list[str]:
     return [item.label for item in items]
+
+
+def _spellings(items: Iterable[Item]) -> set[str]:
+    return {fold(item.typed) for item in items}
 
 
 def is_one_phrase(phrase: Sequence[Item], items: Sequence[Item]) -> bool:

@@ -17,6 +17,7 @@ SWAP = "terms swapped"
 OPTIONS = "options listed"
 TERM = "term differs"
 LOOK_ALIKE = "look-alike word"
+FORM = "form differs"
 NEGATION = "negation differs"
 
 _LONGEST_SWAPPED = 6
@@ -35,7 +36,7 @@ def mismatches(compared: Compared, is_word: Callable[[str], bool]) -> list[Misma
     """The weightiest first. ``is_word`` tells a real word from a slip of the pen."""
     if not compared.answer:
         return []
-    finders = (_options, _other_option, _order, _swap, _values, _negation)
+    finders = (_options, _other_option, _order, _swap, _values, _forms, _negation)
     found = chain(*(finder(compared) for finder in finders), _terms(compared, is_word))
     return sorted(found, key=lambda mismatch: not mismatch.is_sure)
 
@@ -188,6 +189,13 @@ def _takes_the_place(wanted: Item, given: Item, compared: Compared) -> bool:
         wanted in compared.reference[start:end] and given in compared.answer[first:stop] and end - start <= LONGEST_BARE
         for _, start, end, first, stop in compared.edits
     )
+
+
+def _forms(compared: Compared) -> Iterator[Mismatch]:
+    """The answer lacks an inflection that is asked for. No lemmatiser knows the root of every wrong one."""
+    for wanted in compared.missing_forms:
+        given = [item for item in compared.answer if item.root == wanted.root] or compared.answer
+        yield Mismatch(FORM, wanted.span, _span(given), is_sure=False)
 
 
 def _terms(compared: Compared, is_word: Callable[[str], bool]) -> Iterator[Mismatch]:

@@ -7,6 +7,8 @@ from sasgrade_core.measures.exact.units import unit_named
 
 
 def is_same(compared: Compared) -> bool:
+    if compared.missing_forms:
+        return False
     wanted = {item.label: item for item in compared.key}
     if not all(
         _is_beyond_doubt(wanted[item.label], item, compared) for item in compared.answer if item.label in wanted
