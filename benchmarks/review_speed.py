@@ -1,4 +1,7 @@
-"""How long a person waits in a real browser. Writes tables of ``docs/review.md`` and ``docs/reports.md``."""
+"""How long a person waits in a real browser. Writes tables of ``docs/review.md`` and ``docs/reports.md``.
+
+It needs the models ``ready`` and ``demo``.
+"""
 
 import os
 import shutil
