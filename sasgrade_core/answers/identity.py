@@ -5,7 +5,7 @@ from functools import cache
 
 from sasgrade_core.answers.answer import Answer, Question
 from sasgrade_core.records import digest
-from sasgrade_core.text.analyzer import WORD, plain
+from sasgrade_core.text.analyzer import WORD
 from sasgrade_core.text.folding import fold
 
 _TELLING_WORDS = 5
@@ -17,7 +17,7 @@ def identities(answers: Iterable[Answer]) -> list[int]:
 
 
 def _words(text: str) -> list[str]:
-    return WORD.findall(fold(plain(text)))
+    return WORD.findall(fold(text))
 
 
 def question_identities(answers: Iterable[Answer]) -> list[int]:

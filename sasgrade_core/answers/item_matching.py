@@ -94,5 +94,5 @@ def _listed(responses: Sequence[Response]) -> str:
 
 @lru_cache(maxsize=4096)
 def _wording(text: str) -> str:
-    """Without markup, a number in front or a closing sign."""
+    """Without LaTeX, a number in front or a closing sign."""
     return _NUMBERING.sub("", " ".join(fold(tidied(text)[0]).split())).rstrip(" ?.:")

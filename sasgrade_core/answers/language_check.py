@@ -6,7 +6,7 @@ from typing import Any
 
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.errors import warn
-from sasgrade_core.text.analyzer import plain, words_in
+from sasgrade_core.text.analyzer import words_in
 from sasgrade_core.text.any_language import language_or_english
 from sasgrade_core.text.folding import fold
 from sasgrade_core.text.scripts import UNSPACED, is_of_letters
@@ -46,7 +46,7 @@ def is_foreign(answer: str, language: str) -> bool:
     """Code and very short answers never are."""
     known, words = language_or_english(language), _words(answer)[:_MOST_WORDS]
     other_letters = sum(len(word) for word in words if word > _END_OF_LATIN)
-    if other_letters < _LEAST_OTHER_LETTERS and (len(words) < _LEAST_WORDS or _CODE_SIGNS.intersection(plain(answer))):
+    if other_letters < _LEAST_OTHER_LETTERS and (len(words) < _LEAST_WORDS or _CODE_SIGNS.intersection(answer)):
         return False
     name = known.grammar.dictionary
     if name and sum(word not in dictionary(name) for word in words) < _UNKNOWN_AT_LEAST * len(words):
@@ -66,7 +66,7 @@ def _kin(language: str) -> set[str]:
 
 
 def _words(text: str) -> list[str]:
-    words = words_in(fold(plain(text)))
+    words = words_in(fold(text))
     return [word for word in words if is_of_letters(word) and (len(word) > 1 or UNSPACED.match(word))]
 
 

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from sasgrade_core.answers.sheet_words import bare, sheet_words
 from sasgrade_core.answers.sheets import parse_number
 from sasgrade_core.errors import warn
+from sasgrade_core.text.editors import trimmed
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class ExportRow:
     def __init__(self, number: int, headers: list[str], bare_headers: list[str], cells: list[str]) -> None:
         self.number = number
         self.headers = headers
-        self.cells = [cell.strip() for _, cell in zip_longest(headers, cells, fillvalue="")]
+        self.cells = [trimmed(cell) for _, cell in zip_longest(headers, cells, fillvalue="")]
         self.named: dict[str, str] = {}
         """By bare header. Of equal headers, the first counts."""
         for name, cell in zip(bare_headers, self.cells, strict=False):

@@ -4,7 +4,7 @@ import re
 
 from bs4 import BeautifulSoup, Tag
 
-from sasgrade_core.text.editors import tidied
+from sasgrade_core.text.editors import as_power, trimmed
 
 _BLOCKS = ["p", "div", "li", "ul", "ol", "table", "tr", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"]
 _FROM_AN_EDITOR = re.compile(
@@ -27,14 +27,14 @@ def text_and_files(cell: str) -> tuple[str, str]:
             files.append(_file_name(tag))
             tag.extract()
     for tag in page.find_all("sup"):
-        tag.replace_with(tidied(f"<sup>{tag.get_text()}</sup>")[0])
+        tag.replace_with(as_power(tag.get_text()))
     for tag in page.find_all(["td", "th"]):
         tag.append(" ")
     for tag in page.find_all([*_BLOCKS, "br"]):
         tag.insert(0, "\n")
         tag.append("\n")
     lines = page.get_text().replace("\xa0", " ").splitlines()
-    return "\n".join(line.rstrip() for line in lines if line.strip()).strip(), ", ".join(files)
+    return trimmed("\n".join(line.rstrip() for line in lines if line.strip())), ", ".join(files)
 
 
 def _file_name(tag: Tag) -> str:

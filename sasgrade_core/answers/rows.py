@@ -13,6 +13,7 @@ from sasgrade_core.answers.sheet_words import sheet_words
 from sasgrade_core.answers.sheets import check_width, parse_number, read_sheet
 from sasgrade_core.errors import FieldError, InputError
 from sasgrade_core.storage import Location
+from sasgrade_core.text.editors import trimmed
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Row:
     """The file's own header for each column that it has."""
 
     def __getitem__(self, column: str) -> str:
-        return self.cells[self.headers[column]].strip() if column in self.headers else ""
+        return trimmed(self.cells[self.headers[column]]) if column in self.headers else ""
 
     def number_in(self, column: str) -> float | None:
         cell = self[column]

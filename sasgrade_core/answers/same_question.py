@@ -7,7 +7,6 @@ from rapidfuzz import fuzz
 
 from sasgrade_core.answers.answer import Question
 from sasgrade_core.errors import InputError
-from sasgrade_core.text.analyzer import plain
 from sasgrade_core.text.folding import fold
 
 _NEARLY_EQUAL = 80
@@ -67,7 +66,7 @@ def _references(question: Question) -> frozenset[str]:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(fold(plain(text)).split()).removeprefix("'").removesuffix(".")
+    return " ".join(fold(text).split()).removeprefix("'").removesuffix(".")
 
 
 def _agree(one: str, other: str) -> bool:

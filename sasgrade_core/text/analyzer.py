@@ -1,19 +1,18 @@
 """Text to terms. Building and scoring share this one definition."""
 
-import html
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from itertools import chain
 from typing import Self
 
 import Stemmer
 
-from sasgrade_core.text.any_language import language_of
+from sasgrade_core.text.any_language import text_rules
 from sasgrade_core.text.editors import tidied
 from sasgrade_core.text.folding import fold
 from sasgrade_core.text.language import ENGLISH, Terms, TextRules
-from sasgrade_core.text.scripts import Span, spans_of, without_joiners
+from sasgrade_core.text.scripts import spans_of, without_joiners
 
 CODE_WORD = r"[aiAI][\[(=+*<>][aiAI]"
 """Code such as a[i] is one word, or it would be two stop words. A corpus says nothing of its meaning."""
@@ -24,30 +23,6 @@ WORD = re.compile(
 )
 OUTER_SIGNS = "!\"$%&'()*,-./:;<=>?@[\\]^`{|}~"
 """No term starts or ends with one of these."""
-# Learning platforms export these. Anything else in angle brackets, such as vector<int>, is text.
-_PLATFORM_MARKUP = re.compile(
-    r"</?(?:br|p|div|span|strong|em|li|ul|ol)(?:\s(?=[^<>=]*+=)[^<>]*+|\s*+/?)>|&(?:#x?[0-9a-f]{1,7}|[a-z0-9]{2,9});",
-    re.IGNORECASE,
-)
-
-
-def plain(text: str) -> str:
-    """An answer without the tags and entities that a learning platform adds."""
-    return _PLATFORM_MARKUP.sub(_meaning, text)
-
-
-def masked(text: str) -> tuple[str, Sequence[int]]:
-    """``plain(text)``, and where each of its characters, and its end, lie in ``text``."""
-    places: list[int] = []
-    done = 0
-    for match in _PLATFORM_MARKUP.finditer(text):
-        places += [*range(done, match.start()), *[match.start()] * len(_meaning(match))]
-        done = match.end()
-    return plain(text), [*places, *range(done, len(text) + 1)] if done else range(len(text) + 1)
-
-
-def _meaning(markup: re.Match[str]) -> str:
-    return html.unescape(markup[0]) if markup[0][0] == "&" else " "
 
 
 def words_in(text: str) -> list[str]:
@@ -78,7 +53,7 @@ def _piece_terms(rules: Terms, keep_stopwords: bool) -> Callable[[str], tuple[st
 
     @lru_cache(maxsize=1 << 16)
     def terms(piece: str) -> tuple[str, ...]:
-        words = map(without_joiners, words_in(fold(piece))) if rules.in_any_script else WORD.findall(fold(piece))
+        words = map(without_joiners, words_in(fold(piece)))
         return tuple([_stem(word, rules.stemmer, rules.lemmatizer) for word in words if word not in dropped])
 
     return terms
@@ -94,26 +69,20 @@ class Analyzer:
         self.stop_words = rules.terms.stop_words
         self.values = rules.values
         self.max_word_pairs = rules.max_word_pairs
-        self.masked = tidied if rules.tidies else masked
-        self.in_any_script = rules.terms.in_any_script
         self._terms = rules.terms
 
     @classmethod
     def of(cls, language: str = ENGLISH) -> Self:
-        """By today's rules. A model must be applied by the rules in its bundle."""
-        return cls(language_of(language).text_rules())
+        """For a new model. A stored one has the terms that its bundle records."""
+        return cls(text_rules(language, None))
 
     def plain(self, text: str) -> str:
-        """Without the markup that this model's rules know."""
-        return self.masked(text)[0]
-
-    def spans(self, pattern: re.Pattern[str], text: str) -> list[Span]:
-        """Of the tokens that a pattern finds."""
-        return spans_of(pattern, text) if self.in_any_script else [match.span() for match in pattern.finditer(text)]
+        """With LaTeX, superscripts and full-width characters in their plain forms. Tags are text, and stay."""
+        return tidied(text)[0]
 
     def stem(self, word: str) -> str:
         """The stem of one folded word."""
-        return _stem(without_joiners(word) if self.in_any_script else word, self._terms.stemmer, self._terms.lemmatizer)
+        return _stem(without_joiners(word), self._terms.stemmer, self._terms.lemmatizer)
 
     def stems(self, words: list[str]) -> list[str]:
         """Of many distinct, folded words in ASCII."""

@@ -10,6 +10,7 @@ from sasgrade_core.text import spelling
 from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.annotated import Text, Token
 from sasgrade_core.text.chunks import Chunker
+from sasgrade_core.text.editors import tidied
 from sasgrade_core.text.folding import fold
 from sasgrade_core.text.sentences import split_sentences
 from sasgrade_core.text.spacy_model import SpacyModel, Syntax
@@ -44,7 +45,7 @@ class Annotator:
 
     def annotate(self, source: str, teachers_texts: Sequence[Text] = ()) -> Text:
         """Misspelt words are replaced from ``teachers_texts``. Tokens keep their places in ``source``."""
-        text, places = self._analyzer.masked(source)
+        text, places = tidied(source)
         known = [one.forms for one in teachers_texts] if self._repair_spelling else []
         tokens: list[Token] = []
         sentences, all_chunks, triples, brackets = [], [], [], []

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -16,6 +17,7 @@ from sasgrade_core.text.language import (
     Language,
     Meaning,
     Terms,
+    TextRules,
     ValueWords,
     WikipediaWords,
     languages,
@@ -43,6 +45,23 @@ def language_or_english(code: str) -> Language:
         return languages()[ENGLISH]
 
 
+def text_rules(language: str, recorded: Mapping[str, Any] | None) -> TextRules:
+    """``recorded`` are the rules in a bundle's manifest, if it has any.
+
+    Its vocabularies are of the recorded terms, and its aligner knows the recorded grammar's lemmas and entities. So
+    those two are kept. Nothing that it has learnt rests on the others.
+    """
+    known = language_of(language)
+    months = {month.lower() for month in known.months} - known.months_like_other_words
+    terms, grammar = known.terms, known.grammar.model_copy(update={"date_words": known.grammar.date_words | months})
+    if recorded:
+        terms = Terms(**{key: value for key, value in recorded["terms"].items() if key in Terms.model_fields})
+        grammar = Grammar(**{key: value for key, value in recorded["grammar"].items() if key in Grammar.model_fields})
+    named = tuple(month.casefold() for month in known.months) if all(map(str.isalpha, known.months)) else ()
+    values = known.values.model_copy(update={"months": named})
+    return TextRules(language=known.code, terms=terms, grammar=grammar, meaning=known.meaning, values=values)
+
+
 @cache
 def _from_libraries(code: str) -> Language:
     import stopwordsiso
@@ -56,7 +75,6 @@ def _from_libraries(code: str) -> Language:
     return Language(
         code=code,
         name=locale.english_name,
-        code_page=next((page for page, users in _others()["code_pages"].items() if code in users.split()), "cp1252"),
         months=tuple(months),
         probes=[(" ".join(months[:6]), " ".join(months[3:9])), (" ".join(days[:4]), " ".join(days[2:]))],
         terms=Terms(

@@ -1,25 +1,20 @@
-"""Text as editors and keyboards leave it, turned into what the learner meant to write."""
+"""Text as equation editors and keyboards leave it, turned into what the learner meant to write.
 
-import html
+Tags and entities stay as they are: only an importer knows whether a cell is HTML.
+"""
+
 import re
+import textwrap
 import unicodedata
 from collections.abc import Sequence
 
 from sasgrade_core.text.latex import as_plain_text
 
-_INLINE_TAGS = "b|i|u|s|a|sub|span|strong|em|code|font|mark|small|big|tt|var|kbd"
-_BLOCK_TAGS = "br|hr|p|div|li|ul|ol|table|thead|tbody|tfoot|caption|colgroup|col|tr|td|th|pre|blockquote|h[1-6]"
-_ATTRIBUTES = r"(?:\s(?=[^<>=]*+=)[^<>]*+|\s*+/?)"
 _LONGEST_FORMULA = 400
 _FORMULA = rf".{{1,{_LONGEST_FORMULA}}}?"
 
-# Anything else in angle brackets, such as vector<int>, is text.
-_MARKUP = re.compile(
-    rf"<sup{_ATTRIBUTES}>(?P<raised>[^<>]*+)</sup>"
-    rf"|</?(?P<inline>{_INLINE_TAGS}){_ATTRIBUTES}>"
-    rf"|(?P<block></?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>)"
-    r"|(?P<entity>&(?:#x?[0-9a-f]{1,7}|[a-z0-9]{2,9});)"
-    rf"|\[LaTeX: (?P<canvas>{_FORMULA})\] ?\((?:https?:|/)[^\s)]*+\)"
+_NOTATION = re.compile(
+    rf"\[LaTeX: (?P<canvas>{_FORMULA})\] ?\((?:https?:|/)[^\s)]*+\)"
     rf"|(?:\\\(|\\\[|\$\$)(?P<latex>{_FORMULA})(?:\\\)|\\\]|\$\$)"
     rf"|\$(?P<dollars>(?=[^$\n]{{0,80}}[\\^_=])[^\s$][^$\n]{{0,{_LONGEST_FORMULA}}}(?<=\S))\$(?!\w)"
     r"|(?P<command>\\(?:[dt]?frac|sqrt)\{\S{1,80}\})"
@@ -31,17 +26,21 @@ _PLAIN_SIGNS = str.maketrans({"−": "-", "‐": "-", "⁄": "/", "∕": "/", "�
 _ORDINAL_ENDING = re.compile(r"st|nd|rd|th")
 
 
+def trimmed(cell: str) -> str:
+    """Without white space at its ends. Lines of code stay indented against the first as they were."""
+    return (textwrap.dedent(cell.replace("\r\n", "\n")) if cell[:1].isspace() else cell).strip()
+
+
 def tidied(text: str) -> tuple[str, Sequence[int]]:
-    """The text without tags, LaTeX, and full-width or invisible characters.
+    """The text without LaTeX, and full-width or invisible characters.
 
     With it come the places in ``text`` of each of its characters, and of its end.
     """
     pieces: list[str] = []
     places: list[int] = []
-    closed_tags = set(re.findall(r"</(\w+)>", text.lower()))
     done = 0
-    for match in _MARKUP.finditer(text):
-        meaning = _meaning(match, closed_tags)
+    for match in _NOTATION.finditer(text):
+        meaning = _meaning(match)
         if meaning != match[0]:
             pieces += [text[done : match.start()], meaning]
             places += [*range(done, match.start()), *[match.start()] * len(meaning)]
@@ -51,23 +50,16 @@ def tidied(text: str) -> tuple[str, Sequence[int]]:
     return "".join([*pieces, text[done:]]), [*places, *range(done, len(text) + 1)]
 
 
-def _meaning(match: re.Match[str], closed_tags: set[str]) -> str:
+def _meaning(match: re.Match[str]) -> str:
     kind = match.lastgroup or ""
-    content = match[kind]
-    if kind == "inline":  # In "a<b>c" or "List<U>" nothing is closed, so that is no tag.
-        return "" if content.lower() in closed_tags else match[0]
-    if kind == "block":
-        return " "
-    if kind in ("raised", "superscript"):
-        return _as_power(_plain_characters(html.unescape(content)))
-    if kind == "entity":
-        return _plain_characters(html.unescape(content))
-    if kind == "other":
-        return _plain_characters(content)
-    return _plain_characters(as_plain_text(html.unescape(content)))
+    if kind == "superscript":
+        return as_power(match[kind])
+    return _plain_characters(match[kind] if kind == "other" else as_plain_text(match[kind]))
 
 
-def _as_power(raised: str) -> str:
+def as_power(raised: str) -> str:
+    """Raised characters, as they are typed on one line."""
+    raised = _plain_characters(raised)
     if not raised or _ORDINAL_ENDING.fullmatch(raised):
         return raised
     return f"^{raised}" if re.fullmatch(r"-?\w+|\w*[-+]", raised) else f"^({raised})"

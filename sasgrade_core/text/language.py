@@ -44,8 +44,6 @@ class Terms(Record):
     lemmatizer: str = ""
     """A language of simplemma, whose lemmas serve where there is no stemmer."""
     stop_words: Words
-    in_any_script: bool = False
-    """Whether words are found by ``scripts.py``. It is set for all new bundles."""
 
 
 class Grammar(Record):
@@ -66,7 +64,7 @@ class Grammar(Record):
 
 
 class Meaning(Record):
-    """Words that turn a statement round, and words by which a learner gives up."""
+    """Words that turn a statement round, and words by which learners speak of themselves."""
 
     negators: Words = frozenset()
     negating_endings: Words = frozenset()
@@ -76,11 +74,6 @@ class Meaning(Record):
     opposites: Words = frozenset()
     """Pairs of lemmas, with a slash between the two."""
     first_person: Words = frozenset()
-    """The pronouns by which learners speak of themselves."""
-    excuses: Words = frozenset()
-    excuses_like_answers: Words = frozenset()
-    admissions: Words = frozenset()
-    """Only bundles of revision 1 have these last three."""
 
 
 class ValueWords(Record):
@@ -111,17 +104,15 @@ class ValueWords(Record):
 
 
 class TextRules(Record):
-    """The part of a language that shapes grades. Each bundle keeps a copy."""
+    """The part of a language that shapes grades."""
 
     language: str
     terms: Terms
     grammar: Grammar
     meaning: Meaning
     values: ValueWords = ValueWords()
-    max_word_pairs: int = 10_000_000
-    """Two texts with more are compared only by their equal words. Format 1 could not score texts of this size."""
-    tidies: bool = False
-    """Whether all that ``editors.py`` knows is removed, or only the commonest tags."""
+    max_word_pairs: int = 1_000_000
+    """Two texts with more are compared only by their equal words."""
 
 
 class WikipediaWords(Record):
@@ -163,8 +154,6 @@ class Language(Record):
     """The name of its file."""
     name: str
     """In English."""
-    code_page: str = "cp1252"
-    """In which its spreadsheets save text that is not Unicode."""
     months: Annotated[tuple[str, ...], BeforeValidator(_split), Field(min_length=12, max_length=12)]
     months_like_other_words: Words = frozenset()
     """These are not taken for dates in an answer."""
@@ -179,21 +168,6 @@ class Language(Record):
     feedback: FeedbackWords = FeedbackWords()
     schemes: SchemeWords = SchemeWords()
     wikipedia: WikipediaWords = WikipediaWords()
-
-    def text_rules(self) -> TextRules:
-        months = {month.lower() for month in self.months} - self.months_like_other_words
-        grammar = self.grammar.model_copy(update={"date_words": self.grammar.date_words | months})
-        named = tuple(month.casefold() for month in self.months) if all(map(str.isalpha, self.months)) else ()
-        values = self.values.model_copy(update={"months": named})
-        return TextRules(
-            language=self.code,
-            terms=self.terms.model_copy(update={"in_any_script": True}),
-            grammar=grammar,
-            meaning=self.meaning,
-            values=values,
-            tidies=True,
-            max_word_pairs=1_000_000,
-        )
 
 
 @cache

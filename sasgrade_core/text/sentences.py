@@ -3,7 +3,7 @@
 import re
 
 from sasgrade_core.text.analyzer import WORD, Analyzer
-from sasgrade_core.text.scripts import FULL_STOPS, SPACE_ENDS_A_SENTENCE, UNSPACED, Span
+from sasgrade_core.text.scripts import FULL_STOPS, SPACE_ENDS_A_SENTENCE, UNSPACED, Span, spans_of
 
 _TOKEN = re.compile(rf"{WORD.pattern}|\S")
 # A run-on answer is cut here, which bounds the work on any one sentence.
@@ -13,8 +13,8 @@ _CLOSINGS = frozenset("\"'”’»)」』")
 
 def split_sentences(text: str, analyzer: Analyzer) -> list[list[Span]]:
     sentences: list[list[Span]] = []
-    has_other_scripts = analyzer.in_any_script and not text.isascii()
-    for start, end in analyzer.spans(_TOKEN, text):
+    has_other_scripts = not text.isascii()
+    for start, end in spans_of(_TOKEN, text):
         if (
             not sentences
             or _ends_before(text, sentences[-1], start, analyzer.grammar.abbreviations)

@@ -1,5 +1,6 @@
 """The two layouts of the University of North Texas data (Mohler and Mihalcea 2009; Mohler et al. 2011)."""
 
+import html
 import re
 
 from sasgrade_core.answers.answer import Answer, Question
@@ -13,6 +14,8 @@ _TENS = {"11": 2, "12": 2}
 """In these assignments the two graders' own marks run to 10, so they are halved."""
 FOLDERS_OF_2011 = ("docs/", "raw/", "scores/")
 ASSIGNMENT_FILE = re.compile(r"assign(\d+)\.txt")
+_MARKUP = re.compile(r"<br>|&#?\w+;")
+"""The course's platform wrote these for line breaks and for signs such as <."""
 
 
 def read_2009(file: Location) -> list[Answer]:
@@ -25,11 +28,11 @@ def read_2009(file: Location) -> list[Answer]:
         if label == "Question":
             prompt, asked = rest.strip(), asked + 1
         elif label == "Answer":
-            question = Question((rest.strip(),), prompt, id=f"{assignment}.{asked}")
+            question = Question((_typed(rest.strip()),), _typed(prompt), id=f"{assignment}.{asked}")
         elif question and (graded := re.fullmatch(r"(\d+(?:\.\d+)?)\s+\[(\w+)\]\s*(.*)", line)):
             grade, student, text = graded.groups()
             key = f"{question.id}.{student}"
-            answers.append(Answer(text, question, key, float(grade), MAX_GRADE, student, assignment))
+            answers.append(Answer(_typed(text), question, key, float(grade), MAX_GRADE, student, assignment))
         elif line.strip("#"):
             raise InputError(f"{file}, line {number}: expected 'grade [student] answer', not '{line[:60]}'.")
     return answers
@@ -82,10 +85,15 @@ def _two_grades(scores: Location, divisor: int) -> dict[int, tuple[float, float]
     }
 
 
+def _typed(text: str) -> str:
+    """A line break becomes a space, because many stand in the middle of a sentence."""
+    return _MARKUP.sub(lambda markup: " " if markup[0] == "<br>" else html.unescape(markup[0]), text)
+
+
 def _lines(file: Location) -> list[str]:
     return [line.strip() for line in decode(file.read()).split("\n")]
 
 
 def _numbered(file: Location) -> list[tuple[str, str]]:
     parts = (line.partition(" ") for line in _lines(file) if line)
-    return [(name, text.strip()) for name, _, text in parts]
+    return [(name, _typed(text.strip())) for name, _, text in parts]

@@ -59,9 +59,10 @@ def _read_attempts(rows: list[ExportRow]) -> list[Attempt]:
 def _responses(row: ExportRow, prompts: dict[int, str]) -> Iterator[Response]:
     """An item with no id and no answer was not drawn for this student."""
     for place, (start, prompt) in enumerate(prompts.items(), 1):
-        item_id, _, answer, points, status = row.cells[start : start + _ITEM_COLUMNS]
+        item_id, item_type, answer, points, status = row.cells[start : start + _ITEM_COLUMNS]
         if item_id or answer:
-            text, files = text_and_files(answer)
+            # A blank is filled in without an editor, so its tags were typed.
+            text, files = (answer, "") if "blank" in item_type.lower() else text_and_files(answer)
             grade = _grade(row.points(points), status)
             yield Response(
                 _whole(item_id) or str(place), text, prompt, grade=grade, attachments=files, place=str(place)

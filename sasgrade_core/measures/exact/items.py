@@ -10,8 +10,9 @@ from sasgrade_core.measures.exact.dates import Date, dates_in
 from sasgrade_core.measures.exact.formulas import formulas_in
 from sasgrade_core.measures.exact.numbers import Number, numbers_in, roman
 from sasgrade_core.text.analyzer import Analyzer
+from sasgrade_core.text.editors import tidied
 from sasgrade_core.text.folding import fold
-from sasgrade_core.text.scripts import PUNCTUATION, UNSPACED, Span
+from sasgrade_core.text.scripts import PUNCTUATION, UNSPACED, Span, spans_of
 from sasgrade_core.text.tagger import tagger
 from sasgrade_core.workloads import remembered
 
@@ -67,11 +68,11 @@ class ItemReader:
 
     def _read(self, source: str) -> tuple[Item, ...]:
         """Spans are places in ``source``."""
-        text, places = self.analyzer.masked(source)
+        text, places = tidied(source)
         items, done = [], 0
         for start, end, value in [*self._values(text), (len(text), len(text), None)]:
             if start >= done:
-                spans = self.analyzer.spans(_TOKEN, text[done:start])
+                spans = spans_of(_TOKEN, text[done:start])
                 items += [self._word(text, done + first, done + stop) for first, stop in spans]
                 if value is not None:
                     kind = {Number: Kind.NUMBER, Date: Kind.DATE, Formula: Kind.FORMULA}[type(value)]
