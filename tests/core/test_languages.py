@@ -11,7 +11,7 @@ from sasgrade_core.measures.exact.differences import mismatches
 from sasgrade_core.measures.exact.items import ItemReader
 from sasgrade_core.measures.exact.sameness import is_same
 from sasgrade_core.text.analyzer import Analyzer, words_in
-from sasgrade_core.text.any_language import language_of
+from sasgrade_core.text.any_language import language_of, text_rules
 from sasgrade_core.text.editors import tidied
 from sasgrade_core.text.sentences import split_sentences
 
@@ -80,7 +80,6 @@ def test_every_language_is_served_or_refused_by_name():
             refused[code] = str(error)
         else:
             assert language_of(code).name
-            assert "".encode(language_of(code).code_page) == b""
             assert analyzer.language == code
     assert set(refused) == {"bo", "dz", "ii"}
     assert "Tibetan script" in refused["dz"]
@@ -128,3 +127,13 @@ SAYINGS = {
 @pytest.mark.parametrize("code", SAYINGS)
 def test_only_the_models_own_language_is_not_foreign(code):
     assert [other for other, text in SAYINGS.items() if not is_foreign(text, code)] == [code]
+
+
+def test_a_bundles_record_gives_its_terms_and_grammar_and_nothing_else():
+    today = text_rules("en", None)
+    recorded = today.model_dump(mode="json") | {"meaning": {"excuses": ["dunno"]}, "values": {}, "tidies": True}
+    recorded["terms"] |= {"stop_words": ["ship"], "in_any_script": True}
+    recorded["grammar"] |= {"abbreviations": ["approx"]}
+    rules = text_rules("en", recorded)
+    assert (Analyzer(rules).terms("the ship"), rules.grammar.abbreviations) == (["the"], {"approx"})
+    assert (rules.meaning, rules.values) == (today.meaning, today.values)

@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sasgrade_core import Scorer
 from sasgrade_core.measures.postings import Postings
 from sasgrade_core.measures.svd import randomized_svd
-from sasgrade_core.text.analyzer import Analyzer, plain
+from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.vocabulary import Vocabulary
 from support import TOPICS, topic_articles
 
@@ -25,13 +25,13 @@ def scorer(tiny):
     [
         ("en", "The stacks aren’t POPPED", ["stack", "pop"]),
         ("en", "C++ and C# in O(n log n)", ["c++", "c#", "o", "n", "log", "n"]),
-        ("en", "a[i] is 3.14<br>&lt;int&gt; vector<int>", ["a[i", "3.14", "int", "vector", "int"]),
+        ("en", "a[i] is 3.14<br> vector<int>", ["a[i", "3.14", "br", "vector", "int"]),
         ("de", "Die Straße, die STRASSE", ["strass", "strass"]),
         ("de", "Ha\u0308user und Häuser", ["haus", "haus"]),
     ],
 )
 def test_terms(language, text, terms):
-    assert Analyzer.of(language).terms(plain(text)) == terms
+    assert Analyzer.of(language).terms(text) == terms
 
 
 @given(st.lists(st.text(st.characters(categories=["L"]), min_size=1, max_size=6)), st.text(max_size=9))

@@ -51,8 +51,8 @@ def fragments(reference, answer, tools=ENGLISH, **settings):
 
 
 def test_german_annotation():
-    text = GERMAN.annotator.annotate("Am 3. Mai fuhren z. B. die Kinder nach Berlin. Sie lachten!<br>Sch&ouml;n")
-    assert [text.quote(span) for span in text.sentences][1:] == ["Sie lachten!", "Sch&ouml;n"]
+    text = GERMAN.annotator.annotate("Am 3. Mai fuhren z. B. die Kinder nach Berlin. Sie lachten!\nScho\u0308n")
+    assert [text.quote(span) for span in text.sentences][1:] == ["Sie lachten!", "Scho\u0308n"]
     assert {"fahren", "kind", "lachen", "schön"} <= {token.lemma for token in text.tokens}
     assert "nach Berlin" in map(text.quote, text.chunks)
     replaced = annotating("de", replace_entities=True).annotator.annotate("Im Mai fuhr er nach Berlin")

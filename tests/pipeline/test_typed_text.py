@@ -25,7 +25,6 @@ def scorer(tiny):
         unicodedata.normalize("NFD", CLEAN),
         CLEAN.replace("ß", "ss"),
         CLEAN.replace(" ", "\xa0"),
-        CLEAN.replace(" at ", "<br>at&nbsp;").replace("& ", "&amp; ").replace("é", "&eacute;").replace("'", "&#39;"),
     ],
 )
 def test_another_spelling_scores_the_same(scorer, typed):
@@ -50,7 +49,7 @@ def test_code_counts_inside_a_sentence(scorer, code):
     assert scorer.score(f"{code} 🙂", f"It takes {code}.", measure="tfidf").score > 0.5
 
 
-@pytest.mark.parametrize("blank", ["", "  \n", "<br>", "<p>&nbsp;</p>"])
+@pytest.mark.parametrize("blank", ["", "  \n", "\xa0\u200b"])
 def test_a_blank_answer_scores_nothing(scorer, blank):
     for reference in ("A ship", "*"):
         assert {scorer.score(blank, reference, measure=name).score for name in (*scorer.measures, "grader")} == {0}
