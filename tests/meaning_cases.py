@@ -11,12 +11,13 @@ from support import ROOT
 
 
 def training_cases():
-    """Each answer, and whether it is right."""
+    r"""Each answer, and whether it is right. In a cell, \n stands for a line break."""
     with (ROOT / "tests/data/meaning-training.tsv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-            question = Question((row["reference"],), row["question"])
+            cells = {column: cell.replace(r"\n", "\n") for column, cell in row.items()}
+            question = Question((cells["reference"],), cells["question"])
             for column in ("right", "wrong"):
-                yield from ((Answer(text, question), column == "right") for text in row[column].split(" | "))
+                yield from ((Answer(text, question), column == "right") for text in cells[column].split(" | "))
 
 
 def other_cases(file="meaning.jsonl"):

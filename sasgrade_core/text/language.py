@@ -101,6 +101,10 @@ class ValueWords(Record):
     """These stand between options."""
     asks_for_order: str = ""
     """A regular expression for a question that wants a list in its order."""
+    asks_for_a_symbol: str = ""
+    """One for a question in whose answer the case of a letter or two counts."""
+    spellings: dict[str, str] = Field(default_factory=dict)
+    """Regular expressions for regional spellings within a word, each with the one spelling that stands for all."""
 
 
 class TextRules(Record):

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
 
+from sasgrade_core.measures.exact.blocks import Syntax, syntax_of
 from sasgrade_core.measures.exact.items import Item, ItemReader, Kind
 from sasgrade_core.measures.exact.variants import Variants
-from sasgrade_core.measures.exact.wording import with_phrases_of, with_values_of
+from sasgrade_core.measures.exact.wording import with_phrases_of, with_units_of, with_values_of
 from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.folding import fold
 from sasgrade_core.text.polarity import is_negator
@@ -32,7 +33,9 @@ class Compared:
     answer: Sequence[Item]
     reference: Sequence[Item]
     question: Sequence[Item]
-    asks_for_order: bool
+    answer_text: str
+    reference_text: str
+    question_text: str
     analyzer: Analyzer
 
     @classmethod
@@ -48,12 +51,25 @@ class Compared:
         def prepared(items: Sequence[Item]) -> list[Item]:
             return with_values_of(wanted, _without(articles, items))
 
-        said = with_phrases_of(wanted, reader.read(answer), variants)
-        cue = analyzer.values.asks_for_order
-        asks_for_order = bool(cue and re.search(cue, fold(question)))
-        return cls(
-            prepared(said), prepared(wanted), prepared(reader.read(question)[-_MOST_ITEMS:]), asks_for_order, analyzer
-        )
+        said = with_phrases_of(wanted, with_units_of(wanted, reader.read(answer)), variants)
+        asked = reader.read(question)[-_MOST_ITEMS:]
+        return cls(prepared(said), prepared(wanted), prepared(asked), answer, reference, question, analyzer)
+
+    @cached_property
+    def asks_for_order(self) -> bool:
+        return self._asks_for(self.analyzer.values.asks_for_order)
+
+    @cached_property
+    def asks_for_a_symbol(self) -> bool:
+        return self._asks_for(self.analyzer.values.asks_for_a_symbol)
+
+    def _asks_for(self, cue: str) -> bool:
+        return bool(cue and re.search(cue, fold(self.question_text)))
+
+    @cached_property
+    def syntax(self) -> Syntax | None:
+        """Of the reference, if it is code with blocks."""
+        return syntax_of(self.reference_text)
 
     def is_filler(self, item: Item) -> bool:
         words = self.analyzer.values
@@ -91,7 +107,9 @@ class Compared:
             else:
                 break
         common = set.intersection(*({item.root for item in option} for option in options)) if options else set()
-        options = [[item for item in one if not self.is_filler(item) and item.root not in common] for one in options]
+        options = [
+            [item for item in words if not self.is_filler(item) and item.root not in common] for words in options
+        ]
         return [option for option in options if option]
 
     def new_in(self, items: Iterable[Item]) -> list[Item]:

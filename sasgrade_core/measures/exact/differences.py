@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from sasgrade_core.measures.exact.blocks import Syntax, depths
 from sasgrade_core.measures.exact.comparison import LONGEST_BARE, NEARLY_COPIED, Compared, is_in_order, labels
 from sasgrade_core.measures.exact.items import Item, Kind
+from sasgrade_core.measures.exact.letter_case import miscased
+from sasgrade_core.measures.exact.markup import Markup
 from sasgrade_core.measures.exact.numbers import Number
 from sasgrade_core.text.scripts import Span
 
@@ -19,6 +22,8 @@ TERM = "term differs"
 LOOK_ALIKE = "look-alike word"
 FORM = "form differs"
 NEGATION = "negation differs"
+CASE = "case differs"
+INDENTATION = "indentation differs"
 
 _LONGEST_SWAPPED = 6
 _LOOKS_ALIKE = 0.7
@@ -36,7 +41,7 @@ def mismatches(compared: Compared, is_word: Callable[[str], bool]) -> list[Misma
     """The weightiest first. ``is_word`` tells a real word from a slip of the pen."""
     if not compared.answer:
         return []
-    finders = (_options, _other_option, _order, _swap, _values, _forms, _negation)
+    finders = (_options, _other_option, _order, _swap, _values, _case, indentation_mismatches, _forms, _negation)
     found = chain(*(finder(compared) for finder in finders), _terms(compared, is_word))
     return sorted(found, key=lambda mismatch: not mismatch.is_sure)
 
@@ -95,12 +100,12 @@ def _swap(compared: Compared) -> Iterator[Mismatch]:
     for side in (0, -1):
         while wanted and given and wanted[side].label == given[side].label:
             del wanted[side], given[side]
-    one, other = labels(wanted), labels(given)
-    if len(one) != len(other):
+    old, new = labels(wanted), labels(given)
+    if len(old) != len(new):
         return
     for first, last in product(range(1, _LONGEST_SWAPPED + 1), repeat=2):
         middle = wanted[first:-last]
-        if middle and other == one[-last:] + one[first:-last] + one[:first]:
+        if middle and new == old[-last:] + old[first:-last] + old[:first]:
             words = compared.analyzer.values
             only_joins = all(item.label in words.joiners or item.label in words.alternatives for item in middle)
             is_list = wanted[first].after_comma and (wanted[-last].after_comma or middle[-1].label in words.joiners)
@@ -127,10 +132,33 @@ def _other_value(missing: Item, compared: Compared) -> Mismatch | None:
     in_place = next((rival for rival in rivals if _takes_the_place(missing, rival, compared)), None)
     if in_place:
         is_sure = is_the_whole_point or compared.share_copied >= NEARLY_COPIED
-        return Mismatch(VALUE, missing.span, in_place.span, is_sure)
+        return _value_mismatch(missing, in_place, compared, is_sure=is_sure)
     if missing.kind is Kind.LETTER and not is_the_whole_point:
         return None  # In a longer text, a letter is more often a name of the learner's own choosing.
-    return Mismatch(VALUE, missing.span, rivals[0].span, is_the_whole_point)
+    return _value_mismatch(missing, rivals[0], compared, is_sure=is_the_whole_point)
+
+
+def _value_mismatch(wanted: Item, given: Item, compared: Compared, *, is_sure: bool) -> Mismatch:
+    """It is sure only if both values were surely read as they were meant."""
+    kind, mine, theirs = VALUE, wanted.value, given.value
+    if isinstance(mine, Number) and isinstance(theirs, Number) and mine.unit and theirs.unit:
+        spellings = mine.unit.spelling, theirs.unit.spelling
+        if mine.magnitude == theirs.magnitude and spellings[0].lower() == spellings[1].lower():
+            # Whoever writes MW means no milliwatt, but Gb is often written for GB.
+            has_another_prefix = spellings[0][1:] == spellings[1][1:] != ""
+            if not (has_another_prefix and mine.unit.is_standard and theirs.unit.is_standard):
+                kind, is_sure = CASE, False
+        elif not mine.unit.may_be(theirs.unit) and (mine.unit.is_obscure or theirs.unit.is_obscure):
+            is_sure = False
+    if isinstance(mine, Markup) and isinstance(theirs, Markup) and mine.name == theirs.name:
+        is_sure = False  # An attribute may be an example of the learner's own.
+    if _has_markup(compared.answer) and not _has_markup(compared.reference):
+        is_sure = False  # It may be part of the value, as in x<sup>2</sup>.
+    return Mismatch(kind, wanted.span, given.span, is_sure)
+
+
+def _has_markup(items: Sequence[Item]) -> bool:
+    return any(item.kind is Kind.MARKUP for item in items)
 
 
 def _rivals(missing: Item, compared: Compared, *, is_all_they_say: bool) -> list[Item]:
@@ -168,7 +196,8 @@ def _are_of_a_kind(wanted: Item, given: Item, is_all_they_say: bool) -> bool:
         return wanted.kind is given.kind or Kind.LETTER not in (wanted.kind, given.kind)
     if wanted.kind is given.kind:
         return wanted.kind is not Kind.WORD
-    return is_all_they_say and {wanted.kind, given.kind} <= {Kind.NUMBER, Kind.FORMULA, Kind.DATE}
+    kinds = {wanted.kind, given.kind}
+    return is_all_they_say and (kinds <= {Kind.NUMBER, Kind.FORMULA, Kind.DATE} or kinds == {Kind.MARKUP, Kind.SIGN})
 
 
 def _may_be_a_pronoun(item: Item) -> bool:
@@ -189,6 +218,30 @@ def _takes_the_place(wanted: Item, given: Item, compared: Compared) -> bool:
         wanted in compared.reference[start:end] and given in compared.answer[first:stop] and end - start <= LONGEST_BARE
         for _, start, end, first, stop in compared.edits
     )
+
+
+def _case(compared: Compared) -> Iterator[Mismatch]:
+    """A longer answer in its own words is not judged by how it writes a name."""
+    if compared.is_brief or compared.is_nearly_a_copy:
+        for wanted, given, is_sure in miscased(compared):
+            yield Mismatch(CASE, wanted.span, given.span, is_sure)
+
+
+def indentation_mismatches(compared: Compared) -> Iterator[Mismatch]:
+    """The first piece of the reference's code that the answer has in another block."""
+    if not compared.syntax or not (compared.is_nearly_a_copy or compared.share_copied == 1):
+        return
+    wanted, given = (depths(text, compared.syntax) for text in (compared.reference_text, compared.answer_text))
+    for edit, start, end, first, stop in compared.edits:
+        pairs = zip(compared.reference[start:end], compared.answer[first:stop], strict=True) if edit == "equal" else ()
+        for old, new in pairs:
+            if wanted[old.span[0]] != given[new.span[0]]:
+                # A form may have dropped all indents, and other code may need other blocks.
+                has_indents = any(line[:1].isspace() for line in compared.answer_text.strip().splitlines())
+                is_a_copy = labels(compared.answer) == labels(compared.reference)
+                is_sure = compared.syntax is Syntax.PYTHON and has_indents and is_a_copy
+                yield Mismatch(INDENTATION, old.span, new.span, is_sure)
+                return
 
 
 def _forms(compared: Compared) -> Iterator[Mismatch]:
@@ -217,17 +270,15 @@ def _terms(compared: Compared, is_word: Callable[[str], bool]) -> Iterator[Misma
     else:
         return
     for old, new in replacements:
-        alike = [(one, other) for one in old for other in new if _look_alike(one, other)]
-        if real := [(one, other) for one, other in alike if is_word(other.typed)]:
+        alike = [(wanted, given) for wanted in old for given in new if _look_alike(wanted.label, given.label)]
+        if real := [(wanted, given) for wanted, given in alike if is_word(given.typed)]:
             yield Mismatch(LOOK_ALIKE, real[0][0].span, real[0][1].span, is_sure=False)
         elif old and new and len(alike) < len(old):
             yield Mismatch(TERM, _span(old), _span(new), is_sure=False)
 
 
-def _look_alike(one: Item, other: Item) -> bool:
-    return (
-        min(len(one.label), len(other.label)) > 3 and OSA.normalized_similarity(one.label, other.label) >= _LOOKS_ALIKE
-    )
+def _look_alike(wanted: str, given: str) -> bool:
+    return min(len(wanted), len(given)) > 3 and OSA.normalized_similarity(wanted, given) >= _LOOKS_ALIKE
 
 
 def _negation(compared: Compared) -> Iterator[Mismatch]:

@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
+from typing import TypeAlias
 
 from sasgrade_core.measures.exact.algebra import Formula
 from sasgrade_core.measures.exact.dates import Date, dates_in
 from sasgrade_core.measures.exact.formulas import formulas_in
+from sasgrade_core.measures.exact.markup import Markup, markup_in
 from sasgrade_core.measures.exact.numbers import Number, numbers_in, roman
 from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.editors import tidied
@@ -32,6 +34,12 @@ class Kind(Enum):
     CODE = auto()
     """Letters with digits, as in a chemical formula."""
     SIGN = auto()
+    MARKUP = auto()
+    """A tag or an entity."""
+
+
+Value: TypeAlias = Number | Date | Formula | Markup
+_KINDS = {Number: Kind.NUMBER, Date: Kind.DATE, Formula: Kind.FORMULA, Markup: Kind.MARKUP}
 
 
 @dataclass(frozen=True)
@@ -40,10 +48,10 @@ class Item:
     span: Span
     typed: str
     label: str
-    """Equal for two spellings of one word, whatever their case or number."""
+    """Equal for two spellings of one word, whatever their case, number or region."""
     root: str
     """Equal for all inflections of a word."""
-    value: Number | Date | Formula | None = None
+    value: Value | None = None
     """A word has one if it can be a Roman numeral."""
     after_comma: bool = False
 
@@ -58,6 +66,11 @@ class Item:
         if isinstance(mine, Formula) and isinstance(theirs, Formula):
             return mine.is_given_by(theirs)
         return self.label == other.label
+
+
+def is_of_alleles(word: str) -> bool:
+    """Its letters come in pairs, as a genotype's do."""
+    return bool(re.fullmatch(r"(?:([a-z])\1)+", word, re.IGNORECASE))
 
 
 class ItemReader:
@@ -75,7 +88,7 @@ class ItemReader:
                 spans = spans_of(_TOKEN, text[done:start])
                 items += [self._word(text, done + first, done + stop) for first, stop in spans]
                 if value is not None:
-                    kind = {Number: Kind.NUMBER, Date: Kind.DATE, Formula: Kind.FORMULA}[type(value)]
+                    kind = _KINDS[type(value)]
                     items.append(Item(kind, (start, end), text[start:end], repr(value), repr(value), value))
                 done = end
         items = [item for item in items if not _PUNCTUATION.fullmatch(item.typed)] or items
@@ -90,13 +103,16 @@ class ItemReader:
             last_end = end
         return tuple(placed)
 
-    def _values(self, text: str) -> list[tuple[int, int, Number | Date | Formula]]:
+    def _values(self, text: str) -> list[tuple[int, int, Value]]:
         """In the order of the text. Of two that start together, the longer comes first."""
+        markup = list(markup_in(text))
         text = UNSPACED.sub(lambda run: '"' * len(run[0]), text)  # No space parts a value from such words.
+        for start, end, _ in markup:  # Its brackets are no operators.
+            text = text[:start] + '"' * (end - start) + text[end:]
         numbers = list(numbers_in(text, self.analyzer))
         formulas = formulas_in(text, self.analyzer.stop_words, {start: end for start, end, _ in numbers})
-        values: list[tuple[int, int, Number | Date | Formula]] = [*dates_in(text, self.analyzer.values.months)]
-        return sorted([*values, *numbers, *formulas], key=lambda value: (value[0], -value[1]))
+        values: list[tuple[int, int, Value]] = [*dates_in(text, self.analyzer.values.months)]
+        return sorted([*values, *markup, *numbers, *formulas], key=lambda value: (value[0], -value[1]))
 
     def _word(self, text: str, start: int, end: int) -> Item:
         typed = text[start:end]
@@ -105,6 +121,8 @@ class ItemReader:
         if kind is not Kind.WORD:
             return Item(kind, (start, end), typed, form, form, roman(typed))
         label = form if form in self.analyzer.stop_words else form.removesuffix("'s").replace("'", "")
+        for spelling, usual in self.analyzer.values.spellings.items():
+            label = re.sub(spelling, usual, label)
         if len(label) > 3 and label.endswith("s") and self.analyzer.stem(label) == self.analyzer.stem(label[:-1]):
             label = label[:-1]
         return Item(kind, (start, end), typed, label, self._root(label), roman(typed) if len(typed) > 1 else None)

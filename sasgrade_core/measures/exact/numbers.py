@@ -3,13 +3,13 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from text_to_num import find_numbers
 
-from sasgrade_core.measures.exact.units import converted, unit_at
+from sasgrade_core.measures.exact.units import Unit, unit_at
 from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.language import ValueWords
 
@@ -22,16 +22,20 @@ _TOKEN = re.compile(r"\w+|[^\s-]")
 @dataclass(frozen=True)
 class Number:
     magnitude: float
-    unit: Any = None
+    unit: Unit | None = None
     decimals: int = 0
     """As it was written."""
+    in_degrees: bool = field(default=False, repr=False)
+    """Of a scale that it does not name."""
 
     def is_given_by(self, other: "Number") -> bool:
         """The other is the same, or more exact and rounds to this one. A missing unit is not held against it."""
-        if self.unit and other.unit and self.unit != other.unit:
-            magnitude = converted(other.magnitude, other.unit, self.unit)
-            return magnitude is not None and math.isclose(
-                magnitude, self.magnitude, rel_tol=_CONVERSION_TOLERANCE, abs_tol=1e-12 * abs(other.magnitude)
+        if self.unit and other.unit and not self.unit.may_be(other.unit):
+            return any(
+                math.isclose(
+                    magnitude, self.magnitude, rel_tol=_CONVERSION_TOLERANCE, abs_tol=1e-12 * abs(other.magnitude)
+                )
+                for magnitude in other.unit.converted(other.magnitude, self.unit)
             )
         if self.is_same_share(other) or math.isclose(self.magnitude, other.magnitude, rel_tol=1e-15):
             return True
@@ -42,7 +46,7 @@ class Number:
     def is_same_share(self, other: "Number") -> bool:
         """As with 25% and 0.25."""
         for percentage, plain in ((self, other), (other, self)):
-            if percentage.unit and str(percentage.unit) == "percent" and not plain.unit:
+            if percentage.unit and percentage.unit.readings == ("percent",) and not plain.unit:
                 return math.isclose(percentage.magnitude / 100, plain.magnitude)
         return False
 
@@ -66,9 +70,9 @@ def numbers_in(text: str, analyzer: Analyzer) -> Iterator[tuple[int, int, Number
         before = re.search(r"(\w+) $", text[max(start - 20, 0) : start])
         if before and before[1].lower() in words.minus:
             start, magnitude = start - len(before[0]), -magnitude
-        unit, end = (None, end) if spelt.is_ordinal else unit_at(text, end, analyzer)
-        if not text[end : end + 1].isalnum():
-            yield start, end, Number(magnitude, unit, spelt.decimals)
+        unit, stop = (None, end) if spelt.is_ordinal else unit_at(text, end, analyzer)
+        if not text[stop : stop + 1].isalnum():
+            yield start, stop, Number(magnitude, unit, spelt.decimals, in_degrees=not unit and stop > end)
 
 
 def roman(word: str) -> Number | None:

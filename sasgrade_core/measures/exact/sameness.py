@@ -1,13 +1,15 @@
-"""Whether an answer surely says just what the reference says. Such an answer gets full marks with no review."""
+"""Whether an answer surely says just what the reference says."""
 
 from sasgrade_core.measures.exact.comparison import Compared, is_in_order, is_one_phrase, labels
+from sasgrade_core.measures.exact.differences import indentation_mismatches
 from sasgrade_core.measures.exact.items import Item, Kind
+from sasgrade_core.measures.exact.letter_case import miscased
 from sasgrade_core.measures.exact.numbers import Number
 from sasgrade_core.measures.exact.units import unit_named
 
 
 def is_same(compared: Compared) -> bool:
-    if compared.missing_forms:
+    if compared.missing_forms or any(miscased(compared)) or any(indentation_mismatches(compared)):
         return False
     wanted = {item.label: item for item in compared.key}
     if not all(
@@ -22,12 +24,6 @@ def is_same(compared: Compared) -> bool:
 
 
 def _is_beyond_doubt(wanted: Item, given: Item, compared: Compared) -> bool:
-    if (
-        len(wanted.typed) == 2
-        and not (wanted.typed.islower() or given.typed.islower())
-        and wanted.kind is given.kind is Kind.WORD
-    ):
-        return wanted.typed == given.typed or not compared.is_content(wanted)  # CO is not Co.
     if wanted.value is None or _spelling(wanted) == _spelling(given):
         return True
     if any(item.label == wanted.label for item in compared.question):
@@ -42,13 +38,16 @@ def _spelling(item: Item) -> str:
 
 
 def _units_agree(wanted: Number, given: Number, compared: Compared) -> bool:
-    """One of the two may leave out a unit that the question names."""
-    if bool(wanted.unit) == bool(given.unit) or wanted.is_same_share(given):
+    """One of the two may leave out a unit that the question names, or the scale of its degrees."""
+    unit = wanted.unit or given.unit
+    if not unit or (wanted.unit and given.unit) or wanted.is_same_share(given):
+        return True
+    if unit.is_a_temperature and (wanted.in_degrees or given.in_degrees):
         return True
     named = (
         unit_named(item.typed) for item in compared.question if item.kind is Kind.WORD and compared.is_content(item)
     )
-    return any(unit and unit == (wanted.unit or given.unit) for unit in named)
+    return any(other and unit.may_be(other) for other in named)
 
 
 def _has_just_the_key(compared: Compared) -> bool:

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
-from sasgrade_core.measures.exact.items import Item, Kind
+from sasgrade_core.measures.exact.items import Item, Kind, is_of_alleles
+from sasgrade_core.measures.exact.numbers import Number
+from sasgrade_core.measures.exact.units import unit_named
 from sasgrade_core.measures.exact.variants import LONGEST_PHRASE, Variants, phrase_key
 
 
@@ -13,10 +16,28 @@ def with_values_of(model: Sequence[Item], items: Sequence[Item]) -> list[Item]:
     relabelled = []
     for item in items:
         if item.value is not None and item.label not in wanted:
-            same = next((one for one in wanted.values() if one.is_given_by(item)), item)
+            same = next((value for value in wanted.values() if value.is_given_by(item)), item)
             item = replace(item, label=same.label, root=same.root)
         relabelled.append(item)
     return relabelled
+
+
+def with_units_of(model: Sequence[Item], items: Sequence[Item]) -> list[Item]:
+    """After a number, "c" or "in" is a unit only where the model has a unit of its kind."""
+    wanted = [item.value.unit for item in model if isinstance(item.value, Number) and item.value.unit]
+    joined = list(items[:1])
+    for item, following in zip_longest(items[1:], items[2:]):
+        number = joined[-1]
+        ends_its_phrase = not item.after_comma and (following is None or following.after_comma)
+        if wanted and ends_its_phrase and number.kind is Kind.NUMBER and isinstance(number.value, Number):
+            unit = unit_named(item.typed) if item.typed.isalpha() and not number.value.unit else None
+            if unit and not unit.is_obscure and any(unit.converted(1, other) for other in wanted):
+                value, span = replace(number.value, unit=unit), (number.span[0], item.span[1])
+                typed = f"{number.typed} {item.typed}"
+                joined[-1] = replace(number, span=span, typed=typed, label=repr(value), root=repr(value), value=value)
+                continue
+        joined.append(item)
+    return joined
 
 
 def with_phrases_of(model: Sequence[Item], items: Sequence[Item], variants: Variants | None) -> list[Item]:
@@ -29,7 +50,7 @@ def with_phrases_of(model: Sequence[Item], items: Sequence[Item], variants: Vari
     while at < len(items):
         key, end = max(
             (phrase for phrase in _phrases_at(items, at) if phrase[0] in phrases),
-            key=lambda one: one[1],
+            key=lambda phrase: phrase[1],
             default=("", at + 1),
         )
         if key and _may_stand_for(items[at:end], phrases[key]):
@@ -58,8 +79,10 @@ def _phrases_at(items: Sequence[Item], start: int) -> Iterator[tuple[str, int]]:
 
 def _may_stand_for(typed: Sequence[Item], wanted: Sequence[Item]) -> bool:
     """An abbreviation of two letters needs a capital, or "us" and "in" would name a country and a state."""
-    one, other = ("".join(item.typed for item in phrase) for phrase in (typed, wanted))
+    given, meant = ("".join(item.typed for item in phrase) for phrase in (typed, wanted))
     if [item.label for item in typed] == [item.label for item in wanted]:
         return False
-    shorter = min(one, other, key=len)
+    if is_of_alleles(given) and is_of_alleles(meant) and given != meant:
+        return False
+    shorter = min(given, meant, key=len)
     return len(shorter) > 2 or not shorter.islower()
