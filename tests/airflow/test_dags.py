@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -101,29 +100,10 @@ def test_no_new_dump_is_a_quiet_skip_until_it_lasts_too_long(run, home):
     assert "No new dump for p" in stale.stdout + stale.stderr
 
 
-def old_log(home):
+def test_clean_up_removes_old_logs(run, home):
     log = home / "workspace/logs/old.log"
     log.parent.mkdir(parents=True, exist_ok=True)
     log.touch()
     os.utime(log, (0, 0))
-    return log
-
-
-def test_clean_up_removes_old_logs(run, home):
-    log = old_log(home)
     assert run("airflow", "dags", "test", "clean_up").returncode == 0
-    assert not log.exists()
-
-
-def test_dag_files_that_were_copied_from_an_earlier_release_still_work(run, home, tmp_path):
-    shutil.unpack_archive(ROOT / "tests/data/dags-0.1.tar.xz", tmp_path)
-    earlier, current = (
-        json.loads(run("python", "-c", DESCRIBE, folder / "dags").stdout.splitlines()[-1])
-        for folder in (tmp_path, ROOT)
-    )
-    assert (earlier["errors"], earlier["boxes"]) == ({}, current["boxes"])
-    assert all(tasks.keys() == current["tasks"][dag].keys() for dag, tasks in earlier["tasks"].items())
-    log = old_log(home)
-    ran = run("airflow", "dags", "test", "clean_up", AIRFLOW__CORE__DAGS_FOLDER=str(tmp_path / "dags"))
-    assert ran.returncode == 0, ran.stdout[-4000:]
     assert not log.exists()

@@ -1,3 +1,0 @@
-from sasgrade_core.registry.garbage import collect
-
-__all__ = ["collect"]

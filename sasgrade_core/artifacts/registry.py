@@ -1,3 +1,0 @@
-from sasgrade_core.registry.versions import Registry
-
-__all__ = ["Registry"]
