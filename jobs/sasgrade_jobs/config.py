@@ -17,8 +17,8 @@ from sasgrade_core.grading.ready_weights import shipped
 from sasgrade_core.places import Place, Source, resolve_place
 from sasgrade_core.records import Count, Positive, Record
 from sasgrade_core.storage import Location
+from sasgrade_core.storage.text import checked_encoding
 from sasgrade_core.text.any_language import language_of
-from sasgrade_core.text.charsets import checked_encoding
 from sasgrade_core.text.language import ENGLISH
 from sasgrade_jobs.mlflow_copy.address import Mlflow
 

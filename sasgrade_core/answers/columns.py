@@ -21,8 +21,12 @@ def _usual_headers(table: str = _OF_ANSWERS) -> dict[str, tuple[str, ...]]:
 class Columns:
     """The usual headers, after those that a user has named. An empty header leaves its column out."""
 
-    def __init__(self, named: Mapping[str, str] | None = None, table: str = _OF_ANSWERS) -> None:
+    def __init__(
+        self, named: Mapping[str, str] | None = None, table: str = _OF_ANSWERS, encoding: str | None = None
+    ) -> None:
         """``table`` is the key under ``sheets``, in the languages' files, that has the usual headers."""
+        self.encoding = encoding
+        """What the user has named for tables that are not Unicode."""
         self._table = table
         self._named = dict(named or {})
         self._unseen = {bare(header): header for header in self._named.values() if header}
@@ -32,7 +36,7 @@ class Columns:
             )
 
     @classmethod
-    def parse(cls, pairs: Iterable[str] | None) -> Columns:
+    def parse(cls, pairs: Iterable[str] | None, encoding: str | None = None) -> Columns:
         """From ``NAME=HEADER`` pairs."""
         named = {}
         for pair in pairs or ():
@@ -40,7 +44,7 @@ class Columns:
             if not equals:
                 raise InputError(f"--column {pair} names no header. Write it like --column answer='Your answer'.")
             named[column.strip().lower()] = header.strip()
-        return cls(named)
+        return cls(named, encoding=encoding)
 
     def among(self, headers: Sequence[str], *, needs_grades: bool = False) -> dict[str, str]:
         """The header of each column that is there."""

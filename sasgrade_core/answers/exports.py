@@ -14,15 +14,16 @@ from sasgrade_core.text.language import languages
 PLATFORMS: list[Platform | WholeTablePlatform] = declared_in("sasgrade_core.answers.platforms", "PLATFORM")
 
 
-def read_attempts(file: Location, of_moodle: MoodleWords | None = None) -> list[Attempt]:
+def read_attempts(file: Location, of_moodle: MoodleWords | None = None, encoding: str | None = None) -> list[Attempt]:
     check_download(file)
     words = of_moodle or MoodleWords()
-    (_, typed), *rows = read_sheet(file, lambda cells: bool(_platform_of(list(map(words.header, cells))))) or [(0, [])]
+    sheet = read_sheet(file, lambda cells: bool(_platform_of(list(map(words.header, cells)))), encoding)
+    (_, typed), *rows = sheet or [(0, [])]
     words.check_seen(typed)
     headers = list(map(words.header, typed))
     platform = _platform_of(headers)
     if platform is None:
-        raise _refusal(file, typed)
+        raise _refusal(file, typed, encoding)
     rows = [(number, words.cells(headers, cells)) for number, cells in rows]
     totals = []
     while rows and is_summary(rows[-1][1]):
@@ -36,7 +37,7 @@ def read_attempts(file: Location, of_moodle: MoodleWords | None = None) -> list[
     return platform.read_attempts([ExportRow(number, headers, bare_headers, cells) for number, cells in rows])
 
 
-def _refusal(file: Location, headers: list[str]) -> InputError:
+def _refusal(file: Location, headers: list[str], encoding: str | None) -> InputError:
     known = " or ".join(one.name for one in languages().values() if "moodle" in one.sheets)
     message = (
         f"{file} is no export that sasgrade reads. Download one of: {'; '.join(one.export for one in PLATFORMS)}; "
@@ -44,7 +45,7 @@ def _refusal(file: Location, headers: list[str]) -> InputError:
     )
     if looks_like_moodle(headers):
         with warnings.catch_warnings(action="ignore"):
-            rows = [cells for _, cells in read_sheet(file, lambda cells: cells == headers)[1:]]
+            rows = [cells for _, cells in read_sheet(file, lambda cells: cells == headers, encoding)[1:]]
         message += (
             f"\nIf it is Moodle's in another language, name its columns. Check these, and add them: "
             f"{likely_flags(headers, rows)}\nA question's columns are question_text, response and right_answer."

@@ -58,7 +58,9 @@ def read_rows(
     is_header: Callable[[Sequence[str]], bool] | None = None,
 ) -> list[Row]:
     """The header is by default the first row with the ``required`` columns."""
-    sheet = read_sheet(file, is_header or (lambda cells: columns.among(cells).keys() >= set(required)))
+    sheet = read_sheet(
+        file, is_header or (lambda cells: columns.among(cells).keys() >= set(required)), columns.encoding
+    )
     if not sheet:
         needs = f"the columns {' and '.join(required)}" if required else "a header and rows"
         raise InputError(f"{file} holds no table. It needs {needs}.")

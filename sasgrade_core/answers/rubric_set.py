@@ -19,9 +19,9 @@ class RubricSet:
         self._source = source
 
     @classmethod
-    def read(cls, file: str | Location | None) -> RubricSet:
+    def read(cls, file: str | Location | None, encoding: str | None = None) -> RubricSet:
         """An empty one without a file."""
-        return cls(read_rubrics(file), str(file)) if file else cls({})
+        return cls(read_rubrics(file, encoding), str(file)) if file else cls({})
 
     def __bool__(self) -> bool:
         return bool(self._rubrics)

@@ -12,7 +12,7 @@ from sasgrade_core.answers.delimited import SEPARATORS, StrayQuote, split
 from sasgrade_core.answers.sheet_words import bare, sheet_words
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import decode
+from sasgrade_core.storage.text import read_text
 
 NumberedCells: TypeAlias = tuple[int, list[str]]
 IsHeader: TypeAlias = Callable[[list[str]], bool]
@@ -27,11 +27,11 @@ _HEADER_ROWS = 30
 _WORKBOOK_STARTS = (b"\xd0\xcf\x11\xe0", b"PK\x03\x04")
 
 
-def read_sheet(file: Location, is_header: IsHeader) -> list[NumberedCells]:
+def read_sheet(file: Location, is_header: IsHeader, encoding: str | None = None) -> list[NumberedCells]:
     """The header and the filled rows under it. With no header in sight, the first of the fullest rows stands in."""
     check_size(file)
     passed: list[NumberedCells] = []
-    readings = _READINGS.get(file.suffix, _delimited)(file)
+    readings = _readings(file, encoding)
     for reading in readings:
         rows = _filled(reading)
         seen = _down_to_header(rows, is_header)
@@ -111,13 +111,15 @@ def _check_shape(file: Location, rows: int = 0, columns: int = 0) -> None:
             raise InputError(f"{file} has more than {limit:,} {unit}. Split it.")
 
 
-def read_named(file: Location, required: tuple[str, ...]) -> list[tuple[int, dict[str, str]]]:
+def read_named(
+    file: Location, required: tuple[str, ...], encoding: str | None = None
+) -> list[tuple[int, dict[str, str]]]:
     """Each row's number and cells, by bare header."""
 
     def has_all(cells: list[str]) -> bool:
         return set(map(bare, required)) <= set(map(bare, cells))
 
-    (_, headers), *rows = read_sheet(file, has_all) or [(0, [])]
+    (_, headers), *rows = read_sheet(file, has_all, encoding) or [(0, [])]
     if not has_all(headers):
         raise InputError(f"{file} needs the columns {', '.join(required)}. Its headers are: {', '.join(headers)[:200]}")
     for row in rows:
@@ -133,9 +135,15 @@ def parse_number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if is_number else None
 
 
-def _delimited(file: Location) -> Iterator[Iterator[NumberedCells]]:
-    """One reading per separator. The header tells which is right."""
-    text = decode(file.read(), file)
+def _readings(file: Location, encoding: str | None) -> Iterator[Iterator[NumberedCells]]:
+    """One for each worksheet or separator. The header tells which is right."""
+    if file.suffix == ".xlsx":
+        return _workbook(file)
+    if file.suffix == ".parquet":
+        return _parquet(file)
+    if file.suffix in (".jsonl", ".ndjson"):
+        return iter([_tabulate(file, list(islice(json_records(file, encoding), MAX_ROWS + 1)))])
+    text = read_text(file, encoding)
     return (split(file, text, separator) for separator in SEPARATORS)
 
 
@@ -145,13 +153,9 @@ def _workbook(file: Location) -> Iterator[Iterator[NumberedCells]]:
     return (enumerate(rows, 1) for rows in worksheets(file, MAX_FILE_BYTES))
 
 
-def _json_lines(file: Location) -> Iterator[Iterator[NumberedCells]]:
-    yield _tabulate(file, list(islice(json_records(file), MAX_ROWS + 1)))
-
-
-def json_records(file: Location) -> Iterator[tuple[int, dict[str, Any]]]:
+def json_records(file: Location, encoding: str | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each line's number and object. Numbers stay as they were typed, so 1.1 is not 1.10."""
-    for number, line in enumerate(re.split(r"\r\n?|\n", decode(file.read(), file)), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", read_text(file, encoding)), 1):
         if not line.strip():
             continue
         try:
@@ -198,6 +202,3 @@ def cell_text(value: object) -> str:
         value = json.dumps(value, ensure_ascii=False, default=str)
     # JSON can hold half of an emoji, where a program has cut the text short.
     return "" if value is None or value != value else str(value).encode(errors="replace").decode()
-
-
-_READINGS = {".xlsx": _workbook, ".jsonl": _json_lines, ".ndjson": _json_lines, ".parquet": _parquet}

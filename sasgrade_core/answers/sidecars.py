@@ -9,9 +9,9 @@ from sasgrade_core.errors import InputError
 from sasgrade_core.storage import Location
 
 
-def with_gold_links(answers: Sequence[Answer], file: Location) -> list[Answer]:
+def with_gold_links(answers: Sequence[Answer], file: Location, encoding: str | None = None) -> list[Answer]:
     """Columns ``id``, of an answer or of a question for its references, and ``sentence``, a number or the text."""
-    cells = _by_id(file, "sentence")
+    cells = _by_id(file, "sentence", encoding)
     links = {key: cell if (number := parse_number(cell)) is None else f"{number:.0f}" for key, cell in cells.items()}
     if unknown := links.keys() - {key for answer in answers for key in (answer.id, answer.question.id)}:
         raise InputError(
@@ -22,12 +22,12 @@ def with_gold_links(answers: Sequence[Answer], file: Location) -> list[Answer]:
     return [replace(one, gold_links=(links.get(one.id, ""), links.get(one.question.id, ""))) for one in answers]
 
 
-def outside_scores(answers: Sequence[Answer], source: str) -> list[float]:
+def outside_scores(answers: Sequence[Answer], source: str, encoding: str | None = None) -> list[float]:
     """From the answers' own column of this name, or from a table with the columns ``id`` and ``score``."""
     if source in answers[0].columns:
         cells = [answer.columns.get(source, "") for answer in answers]
     elif Location.of(source).is_file():
-        scores = _by_id(Location.of(source), "score")
+        scores = _by_id(Location.of(source), "score", encoding)
         cells = [scores.get(answer.id, "") for answer in answers]
     else:
         raise InputError(f"'{source}' is no column of the answers, and no file with id and score.")
@@ -38,9 +38,9 @@ def outside_scores(answers: Sequence[Answer], source: str) -> list[float]:
     return [number or 0 for number in numbers]
 
 
-def _by_id(file: Location, column: str) -> dict[str, str]:
+def _by_id(file: Location, column: str, encoding: str | None) -> dict[str, str]:
     values: dict[str, str] = {}
-    for number, row in read_named(file, ("id", column)):
+    for number, row in read_named(file, ("id", column), encoding):
         if values.setdefault(row["id"], row[column]) != row[column]:
             raise InputError(f"{file}, row {number}: id '{row['id']}' is there twice. Keep one.")
     return values

@@ -13,7 +13,7 @@ from sasgrade_core.paraphrase.aligner import MAX_ALIGNED_TOKENS, MAX_TRAINING_TO
 from sasgrade_core.paraphrase.bitext import SentencePair
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import code_page, decode
+from sasgrade_core.storage.text import read_text
 from sasgrade_core.workloads import batches
 
 _WORDS_AT_ONCE = 20_000
@@ -28,8 +28,7 @@ def align(
 ) -> None:
     """Align words. Prints one line of i-j links, counted from 0, per input line."""
     bundle = open_bundle(model, registry)
-    with code_page(encoding, bundle.manifest.analyzer.language):
-        sentences = read_pairs(Location.of(pairs))
+    sentences = read_pairs(Location.of(pairs), encoding)
     _check_lengths(pairs, sentences, fit=fit)
     toolkit = Model.checked(bundle).toolkit
     trained = Aligner(toolkit.get(aligner.PART).part, aligner.relations_in_context(toolkit))
@@ -57,8 +56,8 @@ def _check_lengths(file: str, sentences: list[tuple[list[str], list[str]]], *, f
         warn(f"--fit learns only from lines with {needs}. {len(unused):,} of {file} are left out: {some_of(unused)}")
 
 
-def read_pairs(file: Location) -> list[tuple[list[str], list[str]]]:
-    lines = decode(file.read(), file).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+def read_pairs(file: Location, encoding: str | None = None) -> list[tuple[list[str], list[str]]]:
+    lines = read_text(file, encoding).replace("\r\n", "\n").replace("\r", "\n").split("\n")
     pairs = []
     for number, line in enumerate(lines if lines[-1] else lines[:-1], 1):
         if line.strip() and "\t" not in line:

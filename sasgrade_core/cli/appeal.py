@@ -22,7 +22,6 @@ from sasgrade_core.grading.result import Result
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.reviewing.appeal import Appeal, record_page, under_appeal
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import code_page
 
 _ANSWERS, _GRADED, _RECORD = "answers.jsonl", "graded.jsonl", "record.html"
 
@@ -47,10 +46,9 @@ def appeal(
     folder = Location.of(out)
     if folder.is_file() or any(folder.files()):
         raise InputError(f"--out {out} is in use, and a record never replaces another. Name a new folder.")
-    with code_page(encoding):
-        columns, rubrics = Columns.parse(column), RubricSet.read(rubric)
-        read = read_answers(Location.of(scored), columns, lenient=True, rubrics=rubrics)
-        known = read_answers(Location.of(graded), columns, beside=read, rubrics=rubrics) if graded else []
+    columns, rubrics = Columns.parse(column, encoding), RubricSet.read(rubric, encoding)
+    read = read_answers(Location.of(scored), columns, lenient=True, rubrics=rubrics)
+    known = read_answers(Location.of(graded), columns, beside=read, rubrics=rubrics) if graded else []
     columns.check_all_seen()
     rubrics.check_fit(read)
     appealed = under_appeal(read, student, question, answer_id)

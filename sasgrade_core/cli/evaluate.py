@@ -44,7 +44,6 @@ from sasgrade_core.grading.rubrics.given_marks import with_sum_of_marks
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.reports.evaluation import evaluation_page
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import code_page
 
 _TELLING_WORDS = 20
 _KOLEVA = "With --measure paraphrase, and --folds or --train"
@@ -95,10 +94,9 @@ def evaluate(
     if is_koleva and feedback:
         raise InputError("--feedback is for a measure's own scores. Leave out --folds and --train.")
     bundle = open_bundle(model, registry)
-    with code_page(encoding, bundle.manifest.analyzer.language):
-        columns, rubrics = Columns.parse(column), RubricSet.read(rubric)
-        tested = _graded(answers, columns, rubrics, links)
-        design = Design.of(tested, folds, _graded(train, columns, rubrics) if train else ())
+    columns, rubrics = Columns.parse(column, encoding), RubricSet.read(rubric, encoding)
+    tested = _graded(answers, columns, rubrics, links)
+    design = Design.of(tested, folds, _graded(train, columns, rubrics) if train else ())
     columns.check_all_seen()
     rubrics.check_fit(tested)
     loaded = Model.checked(bundle)
@@ -116,7 +114,7 @@ def evaluate(
         raise InputError("--feedback is for a measure, and the trained grader has its own. Give --measure.")
     with progress(f"Evaluating on {len(design.tested):,} answers") as show:
         if is_koleva:
-            feature = np.array(outside_scores(design.answers, outside)) if outside else None
+            feature = np.array(outside_scores(design.answers, outside, encoding)) if outside else None
             trial, study = paraphrase_trial(loaded, design, feature, show)
             if sample:
                 Location.of(sample).write(as_csv(study.sample()).encode())
@@ -165,7 +163,7 @@ def _seen_in_training(model: Model, design: Design, scorers: list[str]) -> int:
 
 def _graded(source: str, columns: Columns, rubrics: RubricSet, links: str | None = None) -> list[Answer]:
     read = [with_sum_of_marks(answer) for answer in read_answers(Location.of(source), columns, rubrics=rubrics)]
-    read = with_gold_links(read, Location.of(links)) if links else read
+    read = with_gold_links(read, Location.of(links), columns.encoding) if links else read
     graded = [answer for answer in read if answer.grade is not None]
     if not graded:
         raise InputError(f"{source} has no grades. Add a grade column, or name it with --column grade=HEADER.")

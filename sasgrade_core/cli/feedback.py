@@ -12,7 +12,6 @@ from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.reports.feedback import feedback_page, file_name
 from sasgrade_core.reports.scored_rows import read_students
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import code_page
 
 
 def feedback(
@@ -27,8 +26,7 @@ def feedback(
     folder = Location.of(out)
     if folder.is_file():
         raise InputError(f"--out {out} is a file. Name a folder.")
-    with code_page(encoding):
-        students = read_students(Location.of(scored), Columns.parse(column), by_verdict=verdicts)
+    students = read_students(Location.of(scored), Columns.parse(column, encoding), by_verdict=verdicts)
     pages = {folder / file_name(student): student for student in students}
     for file in pages:
         check_outputs({"--out": file.url}, [scored])

@@ -17,7 +17,6 @@ from sasgrade_core.reports.gradebook.totals import Missing, Totals, add_up
 from sasgrade_core.reports.gradebook.uploads import POINTS_POSSIBLE, Gradebook, upload_rows
 from sasgrade_core.reports.scored_rows import CENT, read_students, written
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import code_page
 
 _TITLE = "Short answers"
 
@@ -50,13 +49,12 @@ def gradebook(
     if Location.of(out).suffix != ".csv":
         raise InputError("A gradebook's upload is CSV. End the name of --out in .csv.")
     rounding, title = _step(step), (title or "").strip() or None
-    with code_page(encoding):
-        students = read_students(Location.of(scored), Columns.parse(column), by_verdict=verdicts)
-        totals = add_up(students, missing, rounding, are_drawn=drawn)
-        if sheet:
-            rows = filled_rows(totals, platform, title, Location.of(sheet))
-        else:
-            rows = upload_rows(totals, platform, title or _TITLE)
+    students = read_students(Location.of(scored), Columns.parse(column, encoding), by_verdict=verdicts)
+    totals = add_up(students, missing, rounding, are_drawn=drawn)
+    if sheet:
+        rows = filled_rows(totals, platform, title, Location.of(sheet))
+    else:
+        rows = upload_rows(totals, platform, title or _TITLE)
     Location.of(out).write(as_csv(rows).encode())
     _report_answers(totals)
     count = sum(POINTS_POSSIBLE not in row.values() for row in rows)

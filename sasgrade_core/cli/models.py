@@ -10,7 +10,7 @@ from sasgrade_core.answers.answer import Answer
 from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.bundles.bundle import CARD, Bundle
-from sasgrade_core.cli.options import AsJson, ColumnNames, Ref, RegistryUrl
+from sasgrade_core.cli.options import AsJson, ColumnNames, Encoding, Ref, RegistryUrl
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.terminal import print_table
 from sasgrade_core.grading.model import Model
@@ -94,6 +94,7 @@ def diff(
     second: Ref,
     answers: Annotated[str | None, Option(metavar="ANSWERS", help="List those whose scores moved most.")] = None,
     column: ColumnNames = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
     registry: RegistryUrl = None,
 ) -> None:
@@ -102,7 +103,7 @@ def diff(
     changes_by_section, labels = differences(*manifests), [manifest.label for manifest in manifests]
     moved = []
     if answers:
-        columns = Columns.parse(column)
+        columns = Columns.parse(column, encoding)
         read = read_answers(Location.of(answers), columns, lenient=True)
         columns.check_all_seen()
         moved = _most_moved(read, [Model.checked(open_bundle(ref, registry)) for ref in (first, second)])

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sasgrade_core.grading.marking import Marking
+from sasgrade_core.storage.text import checked_encoding
 
 _REF = "NAME, NAME@ALIAS, NAME@VERSION, or the folder of a pulled bundle."
 
@@ -23,7 +24,10 @@ ColumnNames = Annotated[
 Encoding = Annotated[
     str | None,
     Option(
-        "--encoding", metavar="NAME", help="Of files that are not Unicode, as in windows-1250. Default: by language."
+        "--encoding",
+        metavar="NAME",
+        parser=checked_encoding,
+        help="Of files that are not Unicode, as in windows-1250. Default: detected.",
     ),
 ]
 OutFile = Annotated[str | None, Option("--out", metavar="FILE", help="Write here, not to standard output.")]

@@ -15,7 +15,6 @@ from sasgrade_core.cli.rows import RowFormat, format_for, write_rows
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError, warn
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import code_page
 
 
 def import_(
@@ -33,17 +32,15 @@ def import_(
     check_outputs({"--out": out}, [export, questions])
     form = format_for(None, out) if out else RowFormat.csv
     of_moodle, of_questions = MoodleWords.among(column or [])
-    columns = Columns.parse(of_questions)
-    with code_page(encoding):
-        attempts = read_attempts(Location.of(export), of_moodle)
+    columns = Columns.parse(of_questions, encoding)
+    attempts = read_attempts(Location.of(export), of_moodle, encoding)
     try:
         chosen = counted(attempts, attempt)
     except InputError as error:
         raise InputError(f"{export}: {error}") from None
     if not chosen:
         raise InputError(f"{export} holds no finished attempt. Download it again when the quiz has closed.")
-    with code_page(encoding):
-        rows = answer_rows(chosen, Location.of(questions) if questions else None, columns)
+    rows = answer_rows(chosen, Location.of(questions) if questions else None, columns)
     columns.check_all_seen()
     if unknown := sum(not (one.student or one.name) for one in chosen):
         warn(f"{unknown:,} attempts do not say whose they are. If a column does, rename it to Email address.")

@@ -38,7 +38,6 @@ from sasgrade_core.reviewing.ledger import Ledger
 from sasgrade_core.reviewing.review import MAX_ANSWERS, Review
 from sasgrade_core.reviewing.scores import rows_of_review
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import code_page
 
 _HOST = "127.0.0.1"
 _TURN_SECONDS = 0.0005
@@ -66,10 +65,8 @@ def review(
 
     check_outputs({"--graded": graded}, [answers, rubric], model=model, registry=registry)
     bundle = open_bundle(model, registry)
-    language = bundle.manifest.analyzer.language
-    with code_page(encoding, language):
-        columns, rubrics = Columns.parse(column), RubricSet.read(rubric)
-        read = read_answers(Location.of(answers), columns, lenient=True, rubrics=rubrics)
+    columns, rubrics = Columns.parse(column, encoding), RubricSet.read(rubric, encoding)
+    read = read_answers(Location.of(answers), columns, lenient=True, rubrics=rubrics)
     if len(read) > MAX_ANSWERS:
         raise InputError(f"{answers} has {len(read):,} answers, and a review takes {MAX_ANSWERS:,}. Split it.")
     rubrics.check_fit(read)
@@ -77,12 +74,11 @@ def review(
     label = loaded.manifest.label
     if GRADER not in loaded.scorers:
         raise InputError(f"{label} has no grader, so it cannot learn from your grades. Use a model such as ready.")
-    warn_of_other_languages(read, language, label)
+    warn_of_other_languages(read, loaded.analyzer.language, label)
     read = list(loaded.with_stored_rubrics(read))
 
     with reserved(graded) as path, listen(_HOST, port) as listener:
-        with code_page(encoding, language):
-            file = GradeFile(path, read, columns, rubrics)
+        file = GradeFile(path, read, columns, rubrics)
         columns.check_all_seen()
         ledger, options = Ledger(file.given, file.save), GradingOptions(marking=marking, same_course=same_course)
         examiner = RememberingExaminer(loaded.toolkit)

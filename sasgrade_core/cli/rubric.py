@@ -15,7 +15,6 @@ from sasgrade_core.errors import InputError
 from sasgrade_core.grading.rubrics.drafts import draft
 from sasgrade_core.storage import Location
 from sasgrade_core.text.analyzer import Analyzer
-from sasgrade_core.text.charsets import code_page
 from sasgrade_core.text.language import ENGLISH
 
 
@@ -34,9 +33,8 @@ def rubric(
     analyzer = Analyzer.of(language.lower())
     if out and Location.of(out).is_file():
         raise InputError(f"{out} exists, and may hold a rubric that someone has edited. Name another file.")
-    form, columns = format_for(None, out) if out else RowFormat.csv, Columns.parse(column)
-    with code_page(encoding, analyzer.language):
-        tasks = read_tasks(Location.of(questions), columns)
+    form, columns = format_for(None, out) if out else RowFormat.csv, Columns.parse(column, encoding)
+    tasks = read_tasks(Location.of(questions), columns)
     columns.check_all_seen()
     rubrics = {}
     for task in tasks:

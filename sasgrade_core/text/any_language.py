@@ -56,7 +56,6 @@ def _from_libraries(code: str) -> Language:
     return Language(
         code=code,
         name=locale.english_name,
-        code_page=next((page for page, users in _others()["code_pages"].items() if code in users.split()), "cp1252"),
         months=tuple(months),
         probes=[(" ".join(months[:6]), " ".join(months[3:9])), (" ".join(days[:4]), " ".join(days[2:]))],
         terms=Terms(

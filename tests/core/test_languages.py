@@ -80,7 +80,6 @@ def test_every_language_is_served_or_refused_by_name():
             refused[code] = str(error)
         else:
             assert language_of(code).name
-            assert "".encode(language_of(code).code_page) == b""
             assert analyzer.language == code
     assert set(refused) == {"bo", "dz", "ii"}
     assert "Tibetan script" in refused["dz"]

@@ -54,20 +54,15 @@ def test_a_model_grades_in_its_language_and_flags_another(russian, tmp_path):
     assert "a stemmer" not in lacks
 
 
-def test_a_sheet_is_read_in_the_languages_code_page_or_the_named_one(russian, tmp_path):
-    def scored(model, encoding, *flags):
-        return russian.run("score", table(tmp_path, encoding), "--model", model, "--format", "jsonl", *flags)
+def test_a_sheet_is_read_in_the_detected_code_page_or_the_named_one(russian, tmp_path):
+    def scored(encoding, *flags):
+        return russian.run("score", table(tmp_path, encoding), "--model", "ru", "--format", "jsonl", *flags)
 
-    usual, named, assumed = (
-        scored("ru", "cp1251"),
-        scored("ru", "koi8-r", "--encoding", "KOI8-R"),
-        scored("tiny", "cp1251"),
-    )
-    assert rows_of(usual) == rows_of(named) == rows_of(scored("ru", "utf-8", "--encoding", "koi8-r"))
-    assert "cp1251" in usual.err
+    detected, named = scored("cp1251"), scored("koi8-r", "--encoding", "KOI8-R")
+    assert rows_of(detected) == rows_of(named) == rows_of(scored("utf-8", "--encoding", "koi8-r"))
+    assert "cp1251" in detected.err
     assert "not Unicode" not in named.err
-    assert "--encoding" in assumed.err
-    scored("ru", "cp1251", "--encoding", "hex").refused("no encoding 'hex'")
+    scored("cp1251", "--encoding", "hex").refused("no encoding 'hex'")
 
 
 def test_a_build_from_a_wiki_without_spaces(project, tmp_path):

@@ -38,7 +38,6 @@ from sasgrade_core.reports.missed_points import missed_points
 from sasgrade_core.reports.scores import scores_page
 from sasgrade_core.reviewing.scores import comments_in, scored_rows
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import code_page
 
 
 def score(
@@ -77,18 +76,16 @@ def score(
             "marking": marking,
             "same_course": same_course,
         }
-        with code_page(encoding, open_bundle(model, registry).manifest.analyzer.language):
-            rubrics = RubricSet.read(rubric)
-        _score_on_spark(answers, Columns.parse(column), rubrics, out, model, registry, master, options)
+        rubrics = RubricSet.read(rubric, encoding)
+        _score_on_spark(answers, Columns.parse(column, encoding), rubrics, out, model, registry, master, options)
         return
     outputs = {"--out": out, "--report": report, "--summary": summary}
     check_outputs(outputs, [answers, graded, rubric], model=model, registry=registry)
     form, summary_form = format_for(form, out), format_for(None, summary, "--summary")
     bundle = open_bundle(model, registry)
-    with code_page(encoding, bundle.manifest.analyzer.language):
-        columns, rubrics = Columns.parse(column), RubricSet.read(rubric)
-        read = read_answers(Location.of(answers), columns, lenient=True, rubrics=rubrics)
-        known = read_answers(Location.of(graded), columns, beside=read, rubrics=rubrics) if graded else []
+    columns, rubrics = Columns.parse(column, encoding), RubricSet.read(rubric, encoding)
+    read = read_answers(Location.of(answers), columns, lenient=True, rubrics=rubrics)
+    known = read_answers(Location.of(graded), columns, beside=read, rubrics=rubrics) if graded else []
     columns.check_all_seen()
     rubrics.check_fit(read)
     if any(answer.grade is not None for answer in known):

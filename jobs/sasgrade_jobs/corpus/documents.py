@@ -8,7 +8,7 @@ from pathlib import PurePath
 from sasgrade_core.answers.sheets import json_records
 from sasgrade_core.errors import InputError
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import decode
+from sasgrade_core.storage.text import read_text
 
 SUFFIXES = (".txt", ".md", ".jsonl")
 _MARKDOWN_ADDRESS = re.compile(r"\]\([^()\s]*\)")
@@ -30,7 +30,7 @@ def read_documents(folder: Location, dropped: Counter[str]) -> Iterator[tuple[st
 def _documents(file: Location) -> Iterator[tuple[str, str]]:
     stem = PurePath(file.name).stem
     if file.suffix != ".jsonl":
-        yield stem, _MARKDOWN_ADDRESS.sub("]", decode(file.read()))
+        yield stem, _MARKDOWN_ADDRESS.sub("]", read_text(file))
         return
     for number, record in json_records(file):
         fields = {name.strip().lower(): value for name, value in record.items()}

@@ -17,9 +17,9 @@ _LEAST_DISK = 200 << 20
 
 def check(plan: Plan, names: list[str]) -> None:
     waiting = [name for name in names if not is_complete(plan, name)]
-    training = read_sets(plan.profile.answers, plan.profile.language) if {"aligner", "grader"} & set(waiting) else []
+    training = read_sets(plan.profile.answers) if {"aligner", "grader"} & set(waiting) else []
     if "evaluate" in waiting:
-        read_sets(plan.profile.evaluate, plan.profile.language)
+        read_sets(plan.profile.evaluate)
     if "grader" in waiting and plan.profile.answers and all(answer.grade is None for answer in training):
         raise InputError("[grader] needs grades, and [[answers]] has none. Name them: columns = { grade = 'HEADER' }")
     if "gate" in waiting:

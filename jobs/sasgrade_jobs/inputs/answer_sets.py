@@ -12,22 +12,20 @@ from sasgrade_core.answers.sidecars import with_gold_links
 from sasgrade_core.errors import InputError, choices
 from sasgrade_core.grading.rubrics.given_marks import with_sum_of_marks
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import code_page
 from sasgrade_jobs.config import AnswerSet, Profile
 
 _TELLING_WORDS = 5
 
 
-def read_sets(sets: Iterable[AnswerSet], language: str) -> list[Answer]:
-    return [answer for one in sets for answer in read_set(one, language)]
+def read_sets(sets: Iterable[AnswerSet]) -> list[Answer]:
+    return [answer for settings in sets for answer in read_set(settings)]
 
 
-def read_set(settings: AnswerSet, language: str) -> list[Answer]:
-    columns = Columns(settings.columns)
-    with code_page(settings.encoding, language):
-        rubrics = RubricSet.read(Location(settings.rubric) if settings.rubric else None)
-        answers = list(map(with_sum_of_marks, read_answers(Location(settings.path), columns, rubrics=rubrics)))
-        answers = with_gold_links(answers, Location(settings.links)) if settings.links else answers
+def read_set(settings: AnswerSet) -> list[Answer]:
+    columns = Columns(settings.columns, encoding=settings.encoding)
+    rubrics = RubricSet.read(Location(settings.rubric) if settings.rubric else None, settings.encoding)
+    answers = list(map(with_sum_of_marks, read_answers(Location(settings.path), columns, rubrics=rubrics)))
+    answers = with_gold_links(answers, Location(settings.links), settings.encoding) if settings.links else answers
     columns.check_all_seen()
     rubrics.check_fit(answers)
     present = {answer.assignment for answer in answers} - {""}
@@ -39,13 +37,13 @@ def read_set(settings: AnswerSet, language: str) -> list[Answer]:
 
 def in_training(profile: Profile, answers: Iterable[Answer]) -> list[bool]:
     """Whether each answer is also in ``[[answers]]``."""
-    trained_on = set(identities(read_sets(profile.answers, profile.language)))
+    trained_on = set(identities(read_sets(profile.answers)))
     return [key in trained_on for key in identities(answers)]
 
 
 def gate_answers(profile: Profile) -> list[Answer]:
     """The gate set, once it is sure that nothing is trained or calibrated on it."""
-    read = read_sets(profile.gate.answers if profile.gate else (), profile.language)
+    read = read_sets(profile.gate.answers if profile.gate else ())
     answers = [answer for answer in read if answer.grade is not None]
     if not answers:
         raise InputError("The gate set has no grades. Add a grade column.")

@@ -16,7 +16,7 @@ from sasgrade_core.bundles.manifest import NAME
 from sasgrade_core.errors import InputError, choices
 from sasgrade_core.places import holds_place
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import decode
+from sasgrade_core.storage.text import read_text
 from sasgrade_jobs.config import Profile
 from sasgrade_jobs.mlflow_copy.address import SQLITE
 
@@ -33,7 +33,7 @@ def load_profile(name: str, overrides: Sequence[str] = ()) -> Profile:
     if not file.is_file():
         raise InputError(f"'{name}' is no file and no built-in profile. {choices(name, built_in_profiles())}")
     try:
-        settings = tomllib.loads(decode(file.read()))
+        settings = tomllib.loads(read_text(file))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{file} is not valid TOML: {error}.") from None
     for override in overrides:

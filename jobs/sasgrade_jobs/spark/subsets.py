@@ -11,7 +11,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import decode
+from sasgrade_core.storage.text import read_text
 from sasgrade_core.text.language import languages
 from sasgrade_core.text.scripts import UNSPACED
 from sasgrade_jobs.config import Corpus
@@ -101,7 +101,7 @@ def _with_titles(workers: Workers, pages: Table, titles: list[str]) -> DataFrame
 
 
 def _titles(corpus: Corpus) -> list[str]:
-    lines = decode(Location(corpus.titles_file).read()).splitlines() if corpus.titles_file else []
+    lines = read_text(Location(corpus.titles_file)).splitlines() if corpus.titles_file else []
     return [*corpus.titles, *filter(str.strip, lines)]
 
 

@@ -26,7 +26,7 @@ from sasgrade_jobs.spark.scratch import store
 def run(task: Task) -> Outcome:
     settings = task.settings(aligner.PART)
     annotating = toolkit_of(task).get(annotation.PART)
-    readings = annotating.read(read_sets(task.profile.answers, task.profile.language))
+    readings = annotating.read(read_sets(task.profile.answers))
     blank = sum(not reading.text.tokens for reading in readings)
     if readings and blank == len(readings):
         raise InputError("The aligner has nothing to learn from: every answer is blank.")

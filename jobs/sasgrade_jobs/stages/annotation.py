@@ -6,8 +6,8 @@ from sasgrade_core.errors import InputError
 from sasgrade_core.grading.parts import annotation
 from sasgrade_core.paraphrase.relations import thesaurus_arrays
 from sasgrade_core.storage import Location
+from sasgrade_core.storage.text import read_text
 from sasgrade_core.text import spacy_model
-from sasgrade_core.text.charsets import decode
 from sasgrade_jobs.engine.task import Task
 from sasgrade_jobs.outcome import Outcome
 
@@ -19,7 +19,7 @@ def run(task: Task) -> Outcome:
     if name := settings.spacy_folder or settings.spacy:
         recorded["spacy"], arrays = spacy_model.pack(name, task.profile.language)
     if settings.thesaurus:
-        arrays |= thesaurus_arrays(decode(Location(settings.thesaurus).read()))
+        arrays |= thesaurus_arrays(read_text(Location(settings.thesaurus)))
         if not len(arrays["thesaurus"]):
             raise InputError(f"{settings.thesaurus} holds no synonyms. Put a set on each line, split by semicolons.")
     task.save_part(Part(recorded, arrays))

@@ -8,8 +8,6 @@ import pyarrow as pa
 
 from sasgrade_core.errors import InputError
 from sasgrade_core.storage import Location
-from sasgrade_core.text.any_language import language_of
-from sasgrade_core.text.charsets import code_page
 from sasgrade_jobs.corpus.bags import SCHEMA, BagBatch
 from sasgrade_jobs.corpus.documents import SUFFIXES, read_documents
 from sasgrade_jobs.engine.task import Task, present
@@ -24,12 +22,11 @@ def run(task: Task) -> Outcome:
     dropped: Counter[str] = Counter()
     documents = read_documents(folder, dropped)
     count = 0
-    with code_page(language_of(task.profile.language).code_page):
-        while batch := list(islice(documents, _DOCUMENTS_PER_FILE)):
-            titles, texts = map(pa.array, zip(*batch, strict=True))
-            ids = -1 - np.arange(count, count + len(batch), dtype=np.int32)
-            rows = BagBatch.count(texts, task.analyzer).rows(pa.array(ids), titles)
-            count += write_batches(task.output / "bags", count // _DOCUMENTS_PER_FILE, [rows], SCHEMA)
+    while batch := list(islice(documents, _DOCUMENTS_PER_FILE)):
+        titles, texts = map(pa.array, zip(*batch, strict=True))
+        ids = -1 - np.arange(count, count + len(batch), dtype=np.int32)
+        rows = BagBatch.count(texts, task.analyzer).rows(pa.array(ids), titles)
+        count += write_batches(task.output / "bags", count // _DOCUMENTS_PER_FILE, [rows], SCHEMA)
     if not count:
         raise InputError(f"{folder} holds no document. Put files ending in {', '.join(SUFFIXES)} there.")
     return Outcome(counts={"documents": count, **dropped})

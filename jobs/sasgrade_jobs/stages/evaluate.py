@@ -14,7 +14,7 @@ from sasgrade_jobs.outcome import Outcome
 
 
 def run(task: Task) -> Outcome:
-    answers = read_sets(task.profile.evaluate, task.profile.language)
+    answers = read_sets(task.profile.evaluate)
     graded = [answer for answer in answers if answer.grade is not None]
     held_out = [answer for answer, known in zip(graded, in_training(task.profile, graded), strict=True) if not known]
     if not held_out:

@@ -20,7 +20,7 @@ from sasgrade_jobs.outcome import Outcome
 
 def run(task: Task) -> Outcome:
     toolkit = toolkit_of(task)
-    sets = [read_set(one, task.profile.language) for one in task.profile.answers]
+    sets = list(map(read_set, task.profile.answers))
     answers = list(chain.from_iterable(sets))
     # A rubric needs no grades. Other answers without any are a mistake, which training reports.
     has_rubrics = any(answer.question.rubric for answer in answers)

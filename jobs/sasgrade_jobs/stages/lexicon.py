@@ -4,7 +4,7 @@ from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
 from sasgrade_core.grading.parts import lexicon
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import decode
+from sasgrade_core.storage.text import read_text
 from sasgrade_core.wordnet import content
 from sasgrade_core.wordnet.database import Database, compile_arrays
 from sasgrade_jobs.corpus.frequencies import Frequencies
@@ -22,7 +22,7 @@ def run(task: Task) -> Outcome:
     except (KeyError, ValueError, IndexError) as error:
         raise InputError(f"{settings.wordnet} is a damaged WordNet ({error!r}). Get it again.") from None
     if settings.information_content:
-        arrays |= content.from_file(database, arrays["classes"], decode(Location(settings.information_content).read()))
+        arrays |= content.from_file(database, arrays["classes"], read_text(Location(settings.information_content)))
     else:
         known = Frequencies.load(task.input("corpus") / "frequencies")
         arrays |= content.from_corpus(database, arrays, known.vocabulary, known.occurrences, task.analyzer)

@@ -26,7 +26,7 @@ from sasgrade_jobs.outcome import Outcome
 
 def run(task: Task) -> Outcome:
     settings, source = task.settings(tuning.PART), task.settings(entailment.PART)
-    answers = [answer for answer in read_sets(task.profile.answers, task.profile.language) if answer.grade is not None]
+    answers = [answer for answer in read_sets(task.profile.answers) if answer.grade is not None]
     pairs = [pair_of(reading) for reading in toolkit_of(task).get(annotation.PART).read(answers)]
     keys = np.array([pair_key(pair) for pair in pairs])
     folds = _folds(answers, keys, settings.folds)

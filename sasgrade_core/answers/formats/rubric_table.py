@@ -19,13 +19,13 @@ Value = TypeVar("Value")
 _OWN_APOSTROPHE = re.compile(r"^'(?=[=+\-@])")
 
 
-def read_rubrics(file: str | os.PathLike[str] | Location) -> dict[str, Rubric]:
+def read_rubrics(file: str | os.PathLike[str] | Location, encoding: str | None = None) -> dict[str, Rubric]:
     """The rubrics of a table, by ``question_id``. A table without that column has one, under ``""``."""
     file = file if isinstance(file, Location) else Location.of(file)
     if not file.is_file():
         raise InputError(f"The rubric {file} is no file. Check the path.")
     check_suffix(file)
-    rows = read_rows(file, ("key_point",), Columns(table="rubric"))
+    rows = read_rows(file, ("key_point",), Columns(table="rubric", encoding=encoding))
     totals = {row.number for row in rows if _is_a_total(row)}
     report_passed_over(file, sorted(totals), "hold a total")
     rubrics = {
