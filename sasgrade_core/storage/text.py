@@ -20,13 +20,11 @@ def read_text(file: Location, encoding: str | None = None) -> str:
     detected = chardet.detect(
         content, include_encodings=candidates, max_bytes=len(content) + 1, no_match_encoding=None, compat_names=False
     )["encoding"]
-    name = detected or encoding
-    if name is None:
-        raise InputError(f"{file} does not look like text. If it is, {_REMEDY}.")
+    name = detected or encoding or "utf-8"
     try:
         text = content.decode(name)
     except UnicodeError:
-        raise InputError(f"{file} is not in the encoding {name}. To read it, {_REMEDY}.") from None
+        raise InputError(f"{file} is no text in the encoding {name}. If it is text, {_REMEDY}.") from None
     if detected in _CODE_PAGES and not text.isascii():
         letters = some_of((letter for letter in text if not letter.isascii()), " ")
         warn(f"{file} is not Unicode, and is read as {name}, which gives {letters}. If those are wrong, {_REMEDY}.")

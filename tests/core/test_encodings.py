@@ -43,7 +43,13 @@ def read(tmp_path, rows, saved_as, named=None):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_unicode_is_read_without_a_warning(tmp_path, encoding):
-    for row in [*WESTERN, POLISH, ("Plain.", "a +AGE- ~{ab~} C:\\x"), ("A tag.", "<meta charset=windows-1251> é")]:
+    for row in [
+        *WESTERN,
+        POLISH,
+        ("Plain.", "a +AGE- ~{ab~} C:\\x"),
+        ("Old.", "a\x01\x02b"),
+        ("A tag.", "<meta charset=windows-1251> é"),
+    ]:
         assert read(tmp_path, [row], encoding) == [row]
 
 
@@ -82,13 +88,13 @@ def test_a_named_encoding_overrules_detection_but_not_unicode(tmp_path, encoding
 
 
 def test_a_file_that_is_not_in_the_named_encoding_is_refused(tmp_path):
-    with pytest.raises(InputError, match=r"answers\.csv is not in the encoding utf-8"):
+    with pytest.raises(InputError, match=r"answers\.csv is no text in the encoding utf-8"):
         read(tmp_path, WESTERN, "cp1252", named="utf-8")
 
 
 def test_a_file_that_is_no_text_is_refused(tmp_path):
     (tmp_path / "answers.csv").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
-    with pytest.raises(InputError, match="does not look like text"):
+    with pytest.raises(InputError, match="is no text"):
         read_answers(Location.of(tmp_path / "answers.csv"))
 
 
