@@ -27,6 +27,37 @@ class Record(BaseModel):
         return self.model_dump_json(indent=1).encode()
 
 
+class _Format(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    format: int = 1
+
+
+class VersionedRecord(Record):
+    """One that other releases will open. Without ``format``, it is of format 1, as 0.1 and 0.2 wrote it.
+
+    A record that gains a key, or changes the meaning of a key, declares ``format`` again with a higher default.
+    """
+
+    format: int = 1
+
+    @classmethod
+    def parse(cls, file: Location) -> Self:
+        return cls.from_json(file.read(), file)
+
+    @classmethod
+    def from_json(cls, content: bytes, origin: Location) -> Self:
+        try:
+            stated, newest = _Format.model_validate_json(content).format, cls.model_fields["format"].default
+            if stated > newest:
+                raise InputError(
+                    f"{origin} has format {stated}, and this sasgrade reads up to {newest}. Upgrade sasgrade."
+                )
+            return cls.model_validate_json(content)
+        except ValidationError:
+            raise InputError(f"{origin} is damaged. Restore it.") from None
+
+
 Count = Annotated[int, Field(ge=0)]
 Positive = Annotated[int, Field(ge=1)]
 

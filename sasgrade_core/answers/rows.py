@@ -10,9 +10,12 @@ from itertools import chain, repeat
 from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.output import unguarded
 from sasgrade_core.answers.sheet_words import sheet_words
-from sasgrade_core.answers.sheets import check_width, parse_number, read_sheet
+from sasgrade_core.answers.sheets import NumberedCells, check_width, parse_number, read_sheet
 from sasgrade_core.errors import FieldError, InputError
 from sasgrade_core.storage import Location
+
+FORMAT_COLUMN, GRADES_FORMAT = "grades_format", 1
+"""Of the file of grades. It is in every row, because a spreadsheet keeps cells when it sorts, filters and saves."""
 
 
 @dataclass(frozen=True)
@@ -58,14 +61,15 @@ def read_rows(
     is_header: Callable[[Sequence[str]], bool] | None = None,
 ) -> list[Row]:
     """The header is by default the first row with the ``required`` columns."""
-    sheet = read_sheet(
-        file, is_header or (lambda cells: columns.among(cells).keys() >= set(required)), columns.encoding
-    )
+    is_usual = is_header or (lambda cells: columns.among(cells).keys() >= set(required))
+    sheet = read_sheet(file, lambda cells: FORMAT_COLUMN in cells or is_usual(cells), columns.encoding)
     if not sheet:
         needs = f"the columns {' and '.join(required)}" if required else "a header and rows"
         raise InputError(f"{file} holds no table. It needs {needs}.")
     (_, cells), *body = sheet
     names = [cell.strip() for cell in cells]
+    if FORMAT_COLUMN in names:  # First, since a newer format may have other columns.
+        _check_format(file, body, names.index(FORMAT_COLUMN))
     headers = columns.among(names, needs_grades=needs_grades)
     if missing := [column for column in required if column not in headers]:
         raise InputError(
@@ -82,6 +86,17 @@ def read_rows(
         padded = zip(names, chain(row, repeat("")), strict=False)
         rows.append(Row(file, number, {name: unguarded(cell) for name, cell in padded if name}, headers))
     return rows
+
+
+def _check_format(file: Location, body: Sequence[NumberedCells], index: int) -> None:
+    """A row without a number, as one that a person has added, is of format 1."""
+    for number, cells in body:
+        stated = parse_number(cells[index]) if index < len(cells) else None
+        if stated and stated > GRADES_FORMAT:
+            raise InputError(
+                f"{file}, row {number} has format {stated:g}, and this sasgrade reads up to {GRADES_FORMAT}. "
+                f"Upgrade sasgrade. If a spreadsheet has counted up as it filled {FORMAT_COLUMN}, empty those cells."
+            )
 
 
 def _distinct(names: list[str], filled: set[int]) -> list[str]:

@@ -13,14 +13,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from sasgrade_core.errors import InputError, PassingFault
-from sasgrade_core.records import Record
+from sasgrade_core.records import VersionedRecord
 from sasgrade_core.storage import Location
 
 CLAIM_SECONDS = 24 * 3600
 SWEEP_SECONDS = 600
 
 
-class Note(Record):
+class Note(VersionedRecord):
     keys: list[str]
     expires: float
 
@@ -39,11 +39,15 @@ def noted(folder: Location, keys: Iterable[str], seconds: float) -> Iterator[Non
 def noted_keys(folder: Location) -> set[str]:
     keys: set[str] = set()
     for file in folder.files(".json"):
-        with suppress(InputError):  # Its writer has just finished.
-            note = Note.model_validate_json(file.read())
-            if note.expires > time.time():
-                keys.update(note.keys)
-            else:
+        try:
+            content = file.read()
+        except InputError:  # Its writer has just finished.
+            continue
+        note = Note.from_json(content, file)  # One that cannot be understood may claim anything, so it stops the work.
+        if note.expires > time.time():
+            keys.update(note.keys)
+        else:
+            with suppress(InputError):
                 file.delete()
     return keys
 

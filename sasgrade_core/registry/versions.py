@@ -17,7 +17,7 @@ from pydantic import Field
 from sasgrade_core.bundles.bundle import MANIFEST, Bundle
 from sasgrade_core.bundles.manifest import NAME, File, Manifest
 from sasgrade_core.errors import InputError, choices
-from sasgrade_core.records import Record
+from sasgrade_core.records import VersionedRecord
 from sasgrade_core.registry.claims import claimed
 from sasgrade_core.storage import Location
 
@@ -30,7 +30,7 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
-class AliasMove(Record):
+class AliasMove(VersionedRecord):
     version: str
     action: Literal["build", "promote", "rollback", "lift"]
     time: str = Field(default_factory=now)
@@ -39,7 +39,7 @@ class AliasMove(Record):
     """Automatic promotion is stopped, since a rollback."""
 
 
-class Verdict(Record):
+class Verdict(VersionedRecord):
     """What the quality gate found."""
 
     gate: str

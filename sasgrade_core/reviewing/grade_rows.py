@@ -9,6 +9,7 @@ from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.formats.table import GRADED_AT
 from sasgrade_core.answers.marks import COMMENT, FROM_MARKS
 from sasgrade_core.answers.output import OutputRow
+from sasgrade_core.answers.rows import FORMAT_COLUMN, GRADES_FORMAT
 from sasgrade_core.answers.rubric import name_key
 from sasgrade_core.answers.sheets import parse_number
 from sasgrade_core.errors import InputError
@@ -51,6 +52,7 @@ def row_of(answer: Answer, given: Given) -> OutputRow:
         "model_needs_review": given.model_needs_review,
         "audit_after": given.audit_after,
         "earlier_grades": _EARLIER.dump_json(given.earlier).decode() if given.earlier else "",
+        FORMAT_COLUMN: GRADES_FORMAT,
         **given.other_columns,
     }
     return _filled(cells)
@@ -62,7 +64,7 @@ def _filled(cells: OutputRow) -> OutputRow:
 
 def given_in(answer: Answer, columns: Columns) -> Given:
     """From an answer that was read from a table of grades, whoever made that."""
-    cells = dict(answer.columns)
+    cells = {header: cell for header, cell in answer.columns.items() if header != FORMAT_COLUMN}
     for header in columns.among(list(cells), needs_grades=True).values():
         del cells[header]
     if rubric := answer.question.rubric:

@@ -11,7 +11,7 @@ from sasgrade_core.errors import SasgradeError
 from sasgrade_core.registry import aliases
 from sasgrade_core.registry.cache import manifest_of
 from sasgrade_core.registry.versions import PRODUCTION, AliasMove, Registry
-from sasgrade_jobs.mlflow_copy.address import Mlflow
+from sasgrade_jobs.mlflow_copy.address import StoredMlflow
 
 
 def promote(
@@ -55,7 +55,7 @@ def _copy_to_mlflow(registry: Registry, name: str, alias: str, version: str) -> 
             return None
         from sasgrade_jobs.mlflow_copy.copying import copy
 
-        for note in copy(registry, name, version, Mlflow.parse(registry.mlflow_file(name))).notes:
+        for note in copy(registry, name, version, StoredMlflow.parse(registry.mlflow_file(name))).notes:
             say(note)
         return True
     except ModuleNotFoundError:

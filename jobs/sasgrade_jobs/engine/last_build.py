@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from sasgrade_core.records import Record
+from sasgrade_core.records import VersionedRecord
 from sasgrade_core.registry.versions import Registry, now
 from sasgrade_core.storage import Location, is_web
 from sasgrade_jobs.config import Profile
@@ -14,7 +14,7 @@ from sasgrade_jobs.config import Profile
 Ending = Literal["promoted", "published", "refused", "bad input", "failed"]
 
 
-class LastBuild(Record):
+class LastBuild(VersionedRecord):
     time: str = Field(default_factory=now)
     ending: Ending
     reason: str = ""

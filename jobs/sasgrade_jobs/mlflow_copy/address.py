@@ -9,7 +9,7 @@ from pydantic import AfterValidator, ValidationInfo
 
 from sasgrade_core.errors import InputError
 from sasgrade_core.places import resolve_place
-from sasgrade_core.records import Record
+from sasgrade_core.records import Record, VersionedRecord
 
 SQLITE = "sqlite:///"
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
@@ -31,7 +31,7 @@ def _resolve_uri(text: str, info: ValidationInfo) -> str:
 
 
 class Mlflow(Record):
-    """The profile's section. A build also leaves it in the registry, for ``promote`` and ``rollback``."""
+    """The profile's section."""
 
     tracking_uri: Annotated[str, AfterValidator(_resolve_uri)]
 
@@ -42,3 +42,7 @@ class Mlflow(Record):
         if not os.environ.get(variable[1]):
             raise InputError(f"MLflow's address is in the environment variable {variable[1]}, which is not set.")
         return os.environ[variable[1]]
+
+
+class StoredMlflow(Mlflow, VersionedRecord):
+    """What a build leaves in the registry, for ``promote`` and ``rollback``."""
