@@ -19,7 +19,7 @@ COPY dags /src/dags
 
 # No Spark, Airflow or Java.
 FROM base AS scorer
-RUN pip install --no-cache-dir --constraint /src/constraints.txt "/src[serve,encoder,spacy]"
+RUN pip install --no-cache-dir --constraint /src/constraints.txt "/src[serve,parquet,spacy]"
 USER sasgrade
 ENTRYPOINT ["sasgrade"]
 

@@ -60,13 +60,20 @@ def test_a_pulled_bundle_scores(base, tiny, tmp_path):
     assert list(map(json.loads, there.stdout.splitlines())) == list(map(json.loads, here.ok().splitlines()))
 
 
-def test_a_build_names_the_missing_extra(base):
-    ran = base("build")
-    assert ran.returncode == 2
-    assert "'pipeline' extra" in ran.stderr
+def test_a_command_names_its_missing_extra(base, tiny, tmp_path):
+    (tmp_path / "answers.parquet").write_bytes(b"PAR1")
+    model = ("--model", "tiny", "--registry", tiny.registry)
+    for extra, arguments in (
+        ("pipeline", ["build"]),
+        ("serve", ["serve", *model]),
+        ("serve", ["review", SAMPLES / "answers.csv", *model, "--graded", tmp_path / "grades.csv"]),
+        ("parquet", ["score", tmp_path / "answers.parquet", *model]),
+    ):
+        ran = base(*arguments)
+        assert (ran.returncode, f"'{extra}' extra" in ran.stderr) == (2, True), ran.stderr
 
 
-def test_ready_builds_from_a_hub_without_the_pipeline_extra_or_java(sources, tmp_path):
+def test_ready_builds_with_the_encoder_extra_and_scores_with_none(sources, base, tmp_path):
     pip(tmp_path / "venv", "--constraint", ROOT / "infra/constraints.txt", f"{sources['wheel']}[encoder]")
     write_encoder(tmp_path / "hub/encoder")
     write_inference_model(tmp_path / "hub/inference")
@@ -77,8 +84,9 @@ def test_ready_builds_from_a_hub_without_the_pipeline_extra_or_java(sources, tmp
         built = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True)
     assert built.returncode == 0, built.stderr
     assert "This build downloads small/encoder from Hugging Face (0 MB)." in built.stderr.partition("Plan: ")[0]
-    command = ["sasgrade", "score", SAMPLES / "answers.csv", "--model", "ready", "--format", "jsonl"]
-    assert len(call(*command, cwd=tmp_path, env=environment).splitlines()) == 12
+    call("sasgrade", "pull", "ready", "--out", "model", cwd=tmp_path, env=environment)
+    scored = base("score", SAMPLES / "answers.csv", "--model", tmp_path / "model", "--format", "jsonl")
+    assert [json.loads(row)["model"][:6] for row in scored.stdout.splitlines()] == ["ready@"] * 12, scored.stderr
 
 
 def installed(source, folder):

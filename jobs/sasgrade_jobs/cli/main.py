@@ -30,9 +30,13 @@ from sasgrade_core.version import SASGRADE_VERSION
 from sasgrade_jobs.cli import build, courses, export, promotion, score, starter_files, wikipedia
 
 _EXTRAS = [
-    Extra("pipeline", ("pyspark", "py4j", "gensim", "indexed_bzip2", "mwparserfromhell", "pandas", "pyarrow", "httpx")),
+    Extra(
+        "pipeline",
+        ("pyspark", "py4j", "gensim", "indexed_bzip2", "mwparserfromhell", "pandas", "pyarrow", "httpx", "simpleeval"),
+    ),
+    Extra("parquet", ("arro3",)),
     Extra("connect", ("grpc",)),
-    Extra("serve", ("fastapi", "fastapi_offline", "joblib", "uvicorn", "prometheus_client")),
+    Extra("serve", ("fastapi", "fastapi_offline", "uvicorn", "prometheus_client")),
     Extra("mlflow", ("mlflow",)),
     Extra("torch", ("torch", "transformers", "onnx")),
     *(kind.extra for kind in PARTS.values() if kind.extra),

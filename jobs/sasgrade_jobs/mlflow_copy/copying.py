@@ -9,9 +9,7 @@ import mlflow
 from mlflow.exceptions import MlflowException
 
 from sasgrade_core.bundles.bundle import Bundle
-from sasgrade_core.bundles.manifest import Manifest
 from sasgrade_core.errors import InputError, PassingFault, SasgradeError
-from sasgrade_core.grading.part_table import PARTS
 from sasgrade_core.records import flattened
 from sasgrade_core.registry.cache import pull
 from sasgrade_core.registry.versions import Registry
@@ -75,7 +73,7 @@ def _register(client: mlflow.MlflowClient, bundle: Bundle) -> str:
             name="model",
             python_model=str(files("sasgrade_jobs") / "submit" / "mlflow_model.py"),
             artifacts={"bundle": f"{folder}/bundle"},
-            pip_requirements=[_requirement(manifest)],
+            pip_requirements=[f"sasgrade=={SASGRADE_VERSION}"],
         )
     if not client.search_registered_models(f"name = '{manifest.name}'"):
         client.create_registered_model(manifest.name)
@@ -83,9 +81,3 @@ def _register(client: mlflow.MlflowClient, bundle: Bundle) -> str:
         manifest.name, logged.model_uri, started.info.run_id, {_TAG: manifest.version}, model_id=logged.model_id
     )
     return str(created.version)
-
-
-def _requirement(manifest: Manifest) -> str:
-    extras = [PARTS[part].extra for part in manifest.parts]
-    needed = ",".join(sorted({extra.name for extra in extras if extra and extra.needed_to_score}))
-    return f"sasgrade[{needed}]=={SASGRADE_VERSION}" if needed else f"sasgrade=={SASGRADE_VERSION}"
