@@ -7,7 +7,7 @@ from sasgrade_core.answers.answer import Answer, Question
 from sasgrade_core.answers.sheets import parse_number
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.storage import Location
-from sasgrade_core.text.charsets import decode
+from sasgrade_core.storage.text import read_text
 
 MAX_GRADE = 5.0
 _TENS = {"11": 2, "12": 2}
@@ -91,7 +91,7 @@ def _typed(text: str) -> str:
 
 
 def _lines(file: Location) -> list[str]:
-    return [line.strip() for line in decode(file.read()).split("\n")]
+    return [line.strip() for line in read_text(file, "cp1252").split("\n")]
 
 
 def _numbered(file: Location) -> list[tuple[str, str]]:
