@@ -37,7 +37,7 @@ bench:  ## Time each step beside its peer, and write docs/performance.md. Takes 
 	@infra/setup.sh pipeline,torch,serve,bench
 	for name in build_speed parse_speed svd_speed references grading_speed inference_models service_load \
 	  scoring_speed wordnet_speed scoring_scale spark_scoring scale; do \
-	  $(BIN)/python benchmarks/$$name.py || exit; \
+	  $(BIN)/python -m benchmarks.speed.$$name || exit; \
 	done
 
 airflow:  ## Run Airflow on loopback, with the DAGs loaded. PORT=8080

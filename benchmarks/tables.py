@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from data import DOCS
-from timing import HEADERS, Cost
+from benchmarks.data import DOCS
+from benchmarks.timing import HEADERS, Cost
 
 
 def write_table(page: str, name: str, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

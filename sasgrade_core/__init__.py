@@ -13,8 +13,7 @@ if TYPE_CHECKING:
     from sasgrade_core.answers.formats.rubric_table import read_rubrics
     from sasgrade_core.answers.rubric import KeyPoint, Level, Rubric
     from sasgrade_core.grading.explanation import Explanation
-    from sasgrade_core.grading.result import Result
-    from sasgrade_core.grading.rubrics.results import LevelResult, PointResult, RubricResult
+    from sasgrade_core.grading.result import LevelResult, PointResult, Result, RubricResult
     from sasgrade_core.grading.scorer import Scorer
 
 __all__ = [
@@ -38,11 +37,10 @@ __all__ = [
 # These load NumPy or SciPy. Airflow reads the table of parts each time it parses a DAG, and should not wait for that.
 _IMPORTED_ON_USE = {
     "Explanation": "grading.explanation",
-    "Result": "grading.result",
     "Scorer": "grading.scorer",
     "read_rubrics": "answers.formats.rubric_table",
     **dict.fromkeys(("KeyPoint", "Level", "Rubric"), "answers.rubric"),
-    **dict.fromkeys(("LevelResult", "PointResult", "RubricResult"), "grading.rubrics.results"),
+    **dict.fromkeys(("LevelResult", "PointResult", "Result", "RubricResult"), "grading.result"),
 }
 
 

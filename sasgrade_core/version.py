@@ -1,3 +1,3 @@
 """The version of sasgrade itself. A bundle that another version built has its probes rescored when it is loaded."""
 
-SASGRADE_VERSION = "0.2.0"
+SASGRADE_VERSION = "0.3.0"

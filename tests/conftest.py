@@ -11,7 +11,17 @@ from hypothesis import settings
 
 from checkouts import EditedProject
 from local_stack import free_port, process, wait_for
+from sasgrade_core.registry.versions import Registry
 from support import Project
+
+OFFLINE = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -89,3 +99,38 @@ def minio(tmp_path_factory):
             patch.setenv(f"AWS_{name}", value)
         wait_for("MinIO", lambda: urlopen(f"http://{address}/minio/health/cluster", timeout=5))
         yield "s3://models"
+
+
+@pytest.fixture(params=["folder", pytest.param("minio", marks=pytest.mark.stack)])
+def registry(request, tmp_path, monkeypatch):
+    monkeypatch.setenv("SASGRADE_CACHE", str(tmp_path / "cache"))
+    if request.param == "folder":
+        return Registry.at(tmp_path / "registry")
+    return Registry.at(f"{request.getfixturevalue('minio')}/{uuid.uuid4().hex}")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright runs an event loop in this thread, so it must not outlive the tests that use it."""
+    from playwright.sync_api import sync_playwright
+
+    program = os.environ.get("SASGRADE_BROWSER") or shutil.which("chromium") or shutil.which("chromium-browser")
+    assert program, "Install Chromium, or name it in SASGRADE_BROWSER."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+
+@pytest.fixture
+def context(browser):
+    """Any error in a page's script fails the test."""
+    errors = []
+    with browser.new_context() as opened:
+        opened.set_default_timeout(15_000)
+        opened.on("weberror", lambda error: errors.append(error.error))
+        yield opened
+    assert not errors
+
+
+@pytest.fixture
+def page(context):
+    return context.new_page()

@@ -14,8 +14,8 @@ import pyarrow.parquet
 
 from meaning_cases import training_cases
 from sasgrade_core.answers.readers import read_answers
-from sasgrade_core.grading.classes import GradingOptions
 from sasgrade_core.grading.model import Model
+from sasgrade_core.grading.options import GradingOptions
 from sasgrade_core.records import digest, flattened
 from sasgrade_core.storage import Location
 from sasgrade_jobs.engine.assembly import draft
@@ -130,8 +130,8 @@ def _write_inputs(folder):
 def _grades(plan):
     model, samples = Model(draft(plan)), {"en": "answers.csv", "de": "antworten.csv"}
     alone = GradingOptions(alone=True)
-    results = model.grade(read_answers(Location.of(SAMPLES / samples[plan.profile.language])), options=alone)
-    checked = model.grade([answer for answer, _ in training_cases()], options=alone)
+    results = model.grader.grade(read_answers(Location.of(SAMPLES / samples[plan.profile.language])), options=alone)
+    checked = model.grader.grade([answer for answer, _ in training_cases()], options=alone)
     return {
         "grades": [round(result.score, 3) for result in results],
         "flags": digest([result.flags for result in (*results, *checked)])[:16],

@@ -1,18 +1,21 @@
 """How some grades compare with people's. All are shares of the scale."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sasgrade_core import Answer, Result
 from sasgrade_core.answers.answer import CORRECT_ABOVE
 from sasgrade_core.arrays import Array
-from sasgrade_core.evaluation.metrics import correlation
+from sasgrade_core.evaluation.metrics import agreement, correlation
+from sasgrade_core.evaluation.refits import certainty
+from sasgrade_core.grading.result import Grade
 
 GIVEN = (0, 30)
 _DRAWS = 5
 
+Outcome = tuple[Answer, Grade]
 Grading = Callable[[Array], Sequence[Result]]
 """The results for the answers that a mask leaves out, given the grades of those that it marks."""
 
@@ -52,3 +55,9 @@ def with_grades(answers: Sequence[Answer], grading: Grading, count: int) -> Figu
         is_given = np.random.default_rng(seed).permutation(len(answers)) < count
         draws.append(Figures.of([answers[row] for row in np.flatnonzero(~is_given).tolist()], grading(is_given)))
     return Figures(*np.mean(draws, axis=0).round(4).tolist())
+
+
+def agreement_of(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    """As ``evaluate`` gives it."""
+    asked, grades = zip(*outcomes, strict=True)
+    return agreement(asked, np.array([grade.score for grade in grades])) | certainty(asked, grades)

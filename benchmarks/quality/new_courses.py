@@ -1,67 +1,58 @@
 """How ``ready`` grades each course with nothing fitted on it, given none or 30 of its grades."""
 
 import json
-import sys
-from dataclasses import replace
-from functools import cache
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from benchmarks.data import HERE, model
-from benchmarks.quality.courses import COURSES, Course, Sample
-from benchmarks.quality.figures import GIVEN, Grading, with_grades
-from fit_ready import OF_NETWORKS, fit_ready, grader_with, network_names
-from sasgrade_core import Result
-from sasgrade_core.arrays import Array
-from sasgrade_core.grading.features import Features, grade_free_features
-from sasgrade_core.grading.model import Model
-from sasgrade_core.grading.parts import annotation, grader
-from sasgrade_core.grading.rubrics.classes import grade_by_key_points
-from sasgrade_core.grading.rubrics.matcher import Matchers
+from benchmarks.data import HERE
+from benchmarks.quality.courses import COURSES, Course
+from benchmarks.quality.figures import GIVEN, Figures, with_grades
+from benchmarks.quality.fit import fit
+from benchmarks.quality.kept import grader_with, ready, split
+from benchmarks.tables import write_table
+from sasgrade_core.grading.options import GradingOptions
+from sasgrade_core.grading.weights import Weights
 
-RECORD = HERE / "quality/last-release.json"
-_FITTED = ("SciEntsBank", "Beetle", "SAF English")
+LAST_RELEASE = HERE / "quality/last-release.json"
+"""The same figures for sasgrade 0.2, which later rounds are held against."""
+_OF_REVIEW = ("No review", "Of those, wrong passed", "Of those, right failed")
 
 
-@cache
-def ready(language: str) -> Model:
-    return model("ready" if language == "en" else f"ready-{language}")
+def tried(course: Course, count: int, changed: Callable[[Weights], Weights] = lambda weights: weights) -> Figures:
+    weights = fit(left_out=course.name) if course.fitted else ready(course.language).grader.estimator.weights
+    grader, answers = grader_with(changed(weights), course.language), course.tried.read()
+    options = GradingOptions(marking=course.marking)
+    return with_grades(answers, lambda is_given: grader.grade(*split(answers, is_given), options), count)
 
 
-@cache
-def features(sample: Sample, language: str = "en") -> Features:
-    toolkit = ready(language).toolkit
-    return grade_free_features(toolkit, toolkit.get(annotation.PART).read(sample.read()))
+def main(*languages: str) -> None:
+    courses = [course for course in COURSES if course.language in (languages or ("en",))]
+    now = {course.name: {count: tried(course, count) for count in GIVEN} for course in courses}
+    recorded = json.loads(LAST_RELEASE.read_text())
+    before = {name: {count: Figures(**recorded[name][str(count)]) for count in GIVEN} for name in now}
+    for figures in (now, before):
+        figures["Mean"] = {count: Figures(*np.mean([of[count] for of in figures.values()], axis=0)) for count in GIVEN}
+    rows = [[name, count, *_beside(now[name][count], before[name][count])] for name in now for count in GIVEN]
+    headers = ("Course", "Grades", "r", "RMSE", "90% intervals cover", "Their width", *_OF_REVIEW)
+    write_table("new-course.md" if "en" in (languages or ("en",)) else "languages.md", "new-courses", headers, rows)
+    if not languages:
+        _write_headline(now)
 
 
-def grading(course: Course) -> Grading:
-    scorer, answers = ready(course.language), course.tried.read()
-    matchers, unseen = Matchers(scorer.toolkit, remembers=True), scorer.toolkit.get(grader.PART)
-    if course.name in _FITTED:
-        others = {c.name: features(c.fitted) for c in COURSES if c.fitted and c.name in _FITTED and c is not course}
-        unseen = grader_with(fit_ready(others, network_names(scorer.toolkit, list(OF_NETWORKS))))
-
-    def grade(is_given: Array) -> list[Result]:
-        given, rest = ([answers[row] for row in np.flatnonzero(mask).tolist()] for mask in (is_given, ~is_given))
-        if course.tried.rubric:
-            ungraded = [replace(answer, grade=None) for answer in rest]
-            grades = [grade for grade, _ in grade_by_key_points(matchers, ungraded, given, {}, {})]
-        else:
-            grades = unseen.grade(features(course.tried, course.language), is_given, marking=course.marking)
-        return [scorer.result(answer, grade, "") for answer, grade in zip(rest, grades, strict=True)]
-
-    return grade
+def _cells(figures: Figures) -> list[str]:
+    return [
+        format(value, spec) for value, spec in zip(figures, (".3f", ".3f", ".0%", ".2f", *[".0%"] * 3), strict=True)
+    ]
 
 
-def main() -> None:
-    recorded = json.loads(RECORD.read_text()) if RECORD.exists() else {}
-    for course in COURSES:
-        if course.language in sys.argv[1:]:
-            grade, answers = grading(course), course.tried.read()
-            recorded[course.name] = {count: with_grades(answers, grade, count)._asdict() for count in GIVEN}
-            print(course.name, recorded[course.name], flush=True)
-            RECORD.write_text(json.dumps(recorded, indent=1) + "\n")
+def _beside(now: Figures, before: Figures) -> list[str]:
+    return [f"{ours} ({theirs})" for ours, theirs in zip(_cells(now), _cells(before), strict=True)]
 
 
-if __name__ == "__main__":
-    main()
+def _write_headline(courses: Mapping[str, Mapping[int, Figures]]) -> None:
+    rows = []
+    for name, by_count in courses.items():
+        r, rmse, _, _, *of_review = (" / ".join(pair) for pair in zip(*map(_cells, by_count.values()), strict=True))
+        rows.append([name, r, rmse, *of_review])
+    write_table("../README.md", "new-courses", ("Course", "r", "RMSE", *_OF_REVIEW), rows)

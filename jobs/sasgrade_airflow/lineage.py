@@ -23,7 +23,7 @@ class Data(NamedTuple):
     columns: Sequence[Column] = ()
 
 
-class Lineage(NamedTuple):
+class DataFlow(NamedTuple):
     inputs: list[Data]
     outputs: list[Data]
 
@@ -33,7 +33,7 @@ class Lineage(NamedTuple):
         return OperatorLineage(inputs=list(map(_dataset, self.inputs)), outputs=list(map(_dataset, self.outputs)))
 
 
-def of_step(plan: Plan, name: str) -> Lineage:
+def of_step(plan: Plan, name: str) -> DataFlow:
     step = plan.steps[name]
     inputs = [*map(Data, step.sources), *(data for earlier in step.inputs.values() for data in _slot(plan, earlier))]
     if name == "fetch" and plan.dump:
@@ -41,19 +41,19 @@ def of_step(plan: Plan, name: str) -> Lineage:
     if name == "bundle" and plan.base:
         inputs.append(_base(plan, plan.base))
     if name == "publish":
-        return Lineage(inputs, [_built(plan)])
+        return DataFlow(inputs, [_built(plan)])
     if name == "tables":
         tables, workspace = publish_tables(plan), Location(plan.workspace)
         snapshots = tables.pages, *tables.subsets.values()
-        return Lineage(inputs, [Data(one.folder(workspace).url, columns=one.columns) for one in snapshots])
-    return Lineage(inputs, _slot(plan, name))
+        return DataFlow(inputs, [Data(table.folder(workspace).url, columns=table.columns) for table in snapshots])
+    return DataFlow(inputs, _slot(plan, name))
 
 
-def of_course(plan: Plan) -> Lineage:
+def of_course(plan: Plan) -> DataFlow:
     inputs = [Data(url) for url in dict.fromkeys(url for step in plan.steps.values() for url in step.sources)]
     if plan.base:
         inputs.append(_base(plan, plan.base))
-    return Lineage(inputs, [_built(plan)])
+    return DataFlow(inputs, [_built(plan)])
 
 
 def _slot(plan: Plan, name: str) -> list[Data]:
@@ -77,7 +77,7 @@ def _dataset(data: Data) -> Any:
     if data.version:
         facets["version"] = dataset_version_dataset.DatasetVersionDatasetFacet(datasetVersion=data.version)
     if data.columns:
-        fields = [schema_dataset.SchemaDatasetFacetFields(name=one.name, type=one.type) for one in data.columns]
+        fields = [schema_dataset.SchemaDatasetFacetFields(name=field.name, type=field.type) for field in data.columns]
         facets["schema"] = schema_dataset.SchemaDatasetFacet(fields=fields)
     if Location(data.url).path:
         return Dataset("file", data.url, facets=facets)

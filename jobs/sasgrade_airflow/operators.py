@@ -17,7 +17,7 @@ from sasgrade_airflow.settings import MODEL, TABLES
 from sasgrade_airflow.steps import confirmed, failed_attempts, load_plan, pending, run_here, working
 
 if TYPE_CHECKING:
-    from sasgrade_airflow.lineage import Lineage
+    from sasgrade_airflow.lineage import DataFlow
     from sasgrade_jobs.engine.plan import Plan
 
 
@@ -25,7 +25,7 @@ class _StepRunner(BaseOperator):
     """Runs a small step on the worker, and hands a Spark one to the launcher."""
 
     _launcher: BaseOperator | None = None
-    _lineage: Lineage | None = None
+    _lineage: DataFlow | None = None
 
     def run_step(self, plan: Plan, plan_url: str, step: str, context: Context) -> dict[str, int]:
         if not plan.uses_spark(step):

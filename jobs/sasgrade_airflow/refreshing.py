@@ -81,5 +81,5 @@ def check_freshness() -> None:
     days = float(setting("STALE_DAYS", "45"))
     with working():
         models = [load_profile(name).name for name in scheduled_profiles()]
-        if stale := [one for one in models if announcements.silence(Workspace.at().root, one) > timedelta(days=days)]:
+        if stale := [name for name in models if announcements.silence(Workspace.at().root, name) > timedelta(days)]:
             raise InputError(f"No new dump for {', '.join(stale)} in {days:g} days. See the log of look_for_dumps.")

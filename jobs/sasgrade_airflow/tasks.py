@@ -68,7 +68,8 @@ def stage_tasks(plan: Any, names: tuple[str, ...] = tuple(STAGES)) -> dict[str, 
     stages = [STAGES[name] for name in names]
     groups = {}
     if names == tuple(STAGES):  # Without a prefix, a task's id stays the name of its stage.
-        groups = {name: TaskGroup(name, prefix_group_id=False) for name in dict.fromkeys(one.group for one in stages)}
+        group_names = dict.fromkeys(STAGES[name].group for name in names)
+        groups = {name: TaskGroup(name, prefix_group_id=False) for name in group_names}
     tasks: dict[str, Any] = {}
     for stage in stages:
         with groups.get(stage.group, nullcontext()):

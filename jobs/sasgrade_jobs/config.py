@@ -12,8 +12,7 @@ from sasgrade_core.bundles.bundle import MANIFEST
 from sasgrade_core.bundles.manifest import Manifest, Name, Scoring
 from sasgrade_core.errors import InputError, choices
 from sasgrade_core.evaluation.gate_limits import GateLimits
-from sasgrade_core.grading.part_table import PARTS
-from sasgrade_core.grading.ready_weights import shipped
+from sasgrade_core.parts.table import PARTS
 from sasgrade_core.places import Place, Source, resolve_place
 from sasgrade_core.records import Count, Positive, Record
 from sasgrade_core.storage import Location
@@ -216,8 +215,8 @@ class Profile(_InputsAndParts):
                 section = given.get(name)
                 if kind.multilingual and isinstance(section, dict) and not section.keys() & {"name", "folder"}:
                     given[name] = {"name": kind.multilingual, **section}
-        # With the networks that the ready weights were fitted for, a model needs no grades to have a grader.
-        if not given.get("answers") and all(given.get(part) is not None for part in shipped()[0].networks):
+        # With both networks, a model needs no grades to have a grader.
+        if not given.get("answers") and all(given.get(part) is not None for part in ("encoder", "entailment")):
             given.setdefault("grader", {})
         for name, kind in reversed(PARTS.items()):
             if given.get(name) is not None:

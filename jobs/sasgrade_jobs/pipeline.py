@@ -1,13 +1,13 @@
 """The stage table: the one definition of the build, for the CLI, spark-submit and Airflow.
 
-The stages that make a part are declared with that part, in ``sasgrade_core.grading.parts``.
+The stages that make a part are declared with that part, in ``sasgrade_core.parts``.
 """
 
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from sasgrade_core.grading.part_kind import SCORING_RULES, STEMMER, TEXT_LIBRARIES, PartKind, Recipe
-from sasgrade_core.grading.part_table import PARTS
+from sasgrade_core.parts.kind import SCORING_RULES, STEMMER, TEXT_LIBRARIES, PartKind, Recipe
+from sasgrade_core.parts.table import PARTS
 from sasgrade_jobs.config import Profile
 
 
@@ -73,7 +73,7 @@ _BEFORE_THE_PARTS = (
         name="documents",
         group=_CORPORA,
         summary="Read a corpus's folder",
-        revision=1,
+        revision=2,
         section="corpora",
         rules=("terms",),
         libraries=STEMMER,
@@ -115,7 +115,7 @@ _AFTER_THE_PARTS = (
         name="evaluate",
         group=_RELEASE,
         summary="Score held-out answers",
-        revision=2,
+        revision=3,
         reads_all_parts=True,
         section="evaluate",
         uses=("scoring", "answers"),
@@ -126,7 +126,7 @@ _AFTER_THE_PARTS = (
         name="bundle",
         group=_RELEASE,
         summary="Write the manifest",
-        revision=1,
+        revision=2,
         after=(DATA_GATE,),
         inputs=("evaluate",),
         reads_all_parts=True,

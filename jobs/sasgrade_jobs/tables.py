@@ -56,9 +56,9 @@ class Table:
                     if len(rows):
                         yield rows.select(columns) if columns else rows
 
-    def dealt(self, hands: int) -> list[Table]:
+    def partitioned(self, partitions: int) -> list[Table]:
         """At most so many tables of about equal size, which together hold every file once."""
-        shares: list[dict[Location, int]] = [{} for _ in range(min(hands, len(self.files)))]
+        shares: list[dict[Location, int]] = [{} for _ in range(min(partitions, len(self.files)))]
         sizes = [0] * len(shares)
         for file in sorted(self.files, key=lambda file: -self.files[file]):
             smallest = sizes.index(min(sizes))
@@ -68,7 +68,7 @@ class Table:
 
     def shares(self, at_least: int) -> list[Table]:
         """One for each task. A large table has more of them, so that a task's memory is bounded."""
-        return self.dealt(max(at_least, sum(self.files.values()) // _SHARE_BYTES))
+        return self.partitioned(max(at_least, sum(self.files.values()) // _SHARE_BYTES))
 
 
 def write_batches(folder: Location, number: int, batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> int:

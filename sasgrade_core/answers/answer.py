@@ -91,6 +91,10 @@ class Answer:
             raise FieldError(f"The grade {self.grade:g} is off its scale of 0 to {self.max_grade:g}.", "grade")
 
     @property
+    def is_graded(self) -> bool:
+        return self.grade is not None or bool(self.marks)
+
+    @property
     def share(self) -> float | None:
         """The grade on a scale of 0 to 1."""
         return None if self.grade is None else self.grade / self.max_grade

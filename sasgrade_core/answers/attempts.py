@@ -69,7 +69,10 @@ def _cannot_be_one_student(attempts: list[Attempt]) -> bool:
         return len({attempt.number for attempt in attempts}) < len(attempts)
 
     def overlap(day_first: bool) -> bool:
-        spans = sorted((_time(replace(one, time=one.started), day_first), _time(one, day_first)) for one in attempts)
+        spans = sorted(
+            (_time(replace(attempt, time=attempt.started), day_first), _time(attempt, day_first))
+            for attempt in attempts
+        )
         return any(later[0] < earlier[1] for earlier, later in pairwise(spans))
 
     return all(attempt.started and attempt.time for attempt in attempts) and overlap(True) and overlap(False)
@@ -93,13 +96,13 @@ def _chosen(attempts: list[Attempt], which: Counted) -> Attempt:
             f"rows {some_of(attempt.row for attempt in attempts)} are attempts of one student, and have no date to "
             f"tell the {which} by. Download only the attempts that count, or give --attempt best or --attempt all."
         )
-    one, other = (sorted(attempts, key=lambda attempt: _time(attempt, first))[place] for first in (True, False))
-    if one is not other:
+    chosen, other = (sorted(attempts, key=lambda attempt: _time(attempt, first))[place] for first in (True, False))
+    if chosen is not other:
         raise InputError(
-            f"rows {one.row} and {other.row} have the dates '{one.time}' and '{other.time}', whose order depends on "
-            "whether the day comes first. Use the export as it was downloaded, or give --attempt all."
+            f"rows {chosen.row} and {other.row} have the dates '{chosen.time}' and '{other.time}', whose order depends "
+            "on whether the day comes first. Use the export as it was downloaded, or give --attempt all."
         )
-    return one
+    return chosen
 
 
 def _time(attempt: Attempt, day_first: bool) -> datetime:

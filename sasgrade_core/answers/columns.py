@@ -68,7 +68,7 @@ class Columns:
             return f"Rename one to {column}."
         return f"Name one with --column {column}=HEADER, or in a profile with columns = {{ {column} = 'HEADER' }}."
 
-    def rival(self, header: str, headers: Sequence[str]) -> str | None:
+    def duplicate(self, header: str, headers: Sequence[str]) -> str | None:
         """Another header that could as well be meant."""
         if header in self._named.values() and headers.count(header) == 1:
             return None

@@ -54,7 +54,7 @@ def _with_inner_quotes(cells: list[str], line: str, separator: str) -> list[str]
     typed = line.rstrip("\r\n").split(separator)
     if len(typed) != len(cells):
         return cells
-    return [cell if one.strip().endswith('"') else one.lstrip(" ") for cell, one in zip(cells, typed, strict=True)]
+    return [cell if raw.strip().endswith('"') else raw.lstrip(" ") for cell, raw in zip(cells, typed, strict=True)]
 
 
 def _check_joined_lines(place: str, lines: list[str], width: int, separator: str) -> None:

@@ -38,9 +38,9 @@ def read_attempts(file: Location, of_moodle: MoodleWords | None = None, encoding
 
 
 def _refusal(file: Location, headers: list[str], encoding: str | None) -> InputError:
-    known = " or ".join(one.name for one in languages().values() if "moodle" in one.sheets)
+    known = " or ".join(language.name for language in languages().values() if "moodle" in language.sheets)
     message = (
-        f"{file} is no export that sasgrade reads. Download one of: {'; '.join(one.export for one in PLATFORMS)}; "
+        f"{file} is no export that sasgrade reads. Download one of: {'; '.join(kind.export for kind in PLATFORMS)}; "
         f"in {known}. Its headers are: {', '.join(headers)[:200]}"
     )
     if looks_like_moodle(headers):

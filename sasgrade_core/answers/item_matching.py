@@ -89,7 +89,8 @@ def _with_right_answer(response: Response) -> Question | None:
 
 
 def _listed(responses: Sequence[Response]) -> str:
-    return some_of((f"{one.place or one.question_id} {one.question[:40]}".strip() for one in responses), "; ")
+    labels = (f"{response.place or response.question_id} {response.question[:40]}".strip() for response in responses)
+    return some_of(labels, "; ")
 
 
 @lru_cache(maxsize=4096)

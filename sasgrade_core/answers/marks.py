@@ -27,7 +27,7 @@ def marks_in(row: Row, rubric: Rubric) -> dict[str, str | float]:
         if header not in others and (name_key(header) in rubric.places or cell.casefold() in CREDIT)
     }
     typed |= marks_of_object(row)
-    with row.blamed():
+    with row.locating_errors():
         return {name: parse_mark(name, cell, rubric) for name, cell in typed.items() if cell.strip()}
 
 

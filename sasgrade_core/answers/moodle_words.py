@@ -57,12 +57,12 @@ class MoodleWords:
             return typed
         state, finished = headers.index(_in_english("state")), bare(self.named[_FINISHED])
         return [
-            _in_english(_FINISHED) if at == state and bare(one) == finished else one for at, one in enumerate(typed)
+            _in_english(_FINISHED) if at == state and bare(cell) == finished else cell for at, cell in enumerate(typed)
         ]
 
     def check_seen(self, headers: Sequence[str]) -> None:
         for key, word in self.named.items():
-            if key != _FINISHED and all(MoodleWords({key: word}).header(one) == one != word for one in headers):
+            if key != _FINISHED and all(MoodleWords({key: word}).header(name) == name != word for name in headers):
                 raise InputError(f"The export has no column '{word}'. Its headers are: {', '.join(headers)[:200]}")
 
 

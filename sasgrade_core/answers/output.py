@@ -69,7 +69,7 @@ def flat(value: object) -> object:
     """A list as the text of one cell."""
     if not isinstance(value, list):
         return value
-    return LIST_SEPARATOR.join(value) if all(isinstance(one, str) for one in value) else "\n".join(map(_line, value))
+    return LIST_SEPARATOR.join(value) if all(isinstance(item, str) for item in value) else "\n".join(map(_line, value))
 
 
 def is_formula(value: object) -> bool:

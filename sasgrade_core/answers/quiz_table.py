@@ -64,7 +64,9 @@ def _report_grades(rows: Sequence[dict[str, object]]) -> None:
 
 def _check_one_question(number: str, responses: Sequence[Response]) -> None:
     """Moodle lists the right options of a choice in the order in which each student saw them."""
-    right_answers = {frozenset(map(str.strip, one.reference.split(";"))) for one in responses if one.reference}
+    right_answers = {
+        frozenset(map(str.strip, response.reference.split(";"))) for response in responses if response.reference
+    }
     if len(right_answers) > 1:
         raise InputError(
             f"'Right answer {number}' differs from row to row, so these are different questions, and one reference "

@@ -50,9 +50,9 @@ def files_read(source: Location) -> list[Location]:
 
 
 def questions_table(folder: Location) -> Location | None:
-    return (
-        None if folder.is_file() else _one_table([one for one in folder.files() if one.parent == folder], "questions")
-    )
+    if folder.is_file():
+        return None
+    return _one_table([file for file in folder.files() if file.parent == folder], "questions")
 
 
 def _mohler_2011(folder: Location, files: Sequence[Location]) -> Location | None:

@@ -46,7 +46,7 @@ class Row:
         return InputError(f"{self.file}, row {self.number}, column {self.headers.get(column, column)}: {message}")
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def locating_errors(self) -> Iterator[None]:
         try:
             yield
         except FieldError as error:
@@ -78,8 +78,8 @@ def read_rows(
             + columns.remedy(missing[0])
         )
     for header in headers.values():
-        if rival := columns.rival(header, names):
-            raise InputError(f"{file} has two columns named {rival}. Rename one.")
+        if duplicate := columns.duplicate(header, names):
+            raise InputError(f"{file} has two columns named {duplicate}. Rename one.")
     names = _distinct(names, {index for _, row in body for index, cell in enumerate(row) if cell.strip()})
     rows = []
     for number, row in body:

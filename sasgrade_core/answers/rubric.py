@@ -86,7 +86,7 @@ class Rubric:
 
     def __post_init__(self) -> None:
         given = [self.key_points] if isinstance(self.key_points, str) else self.key_points
-        points = tuple(KeyPoint((one,)) if isinstance(one, str) else one for one in given)
+        points = tuple(KeyPoint((point,)) if isinstance(point, str) else point for point in given)
         object.__setattr__(self, "key_points", points)
         object.__setattr__(self, "levels", tuple(sorted(self.levels, key=lambda level: level.points)))
         object.__setattr__(self, "scale", dict(sorted(self.scale.items())))

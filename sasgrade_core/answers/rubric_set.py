@@ -56,5 +56,5 @@ class RubricSet:
         if without := [question.label for question in questions if not question.rubric]:
             warn(f"These questions have no rubric, and are graded by their reference: {some_of(without)}")
         asked_ids = {name_key(question.id) for question in served}
-        if len(self._ids) > 1 and (unused := [one for one in self._ids if name_key(one) not in asked_ids]):
+        if len(self._ids) > 1 and (unused := [name for name in self._ids if name_key(name) not in asked_ids]):
             warn(f"No answer is to these questions of {self._source}: {some_of(unused)}")

@@ -29,11 +29,11 @@ class Questions:
         numbered = self._by_id.get(_id(question), []) if question.id else []
         with_its_references = self._by_references.get(_references(question), [])
         fitting = [
-            one
-            for one in with_its_references
-            if _agree(_id(one), _id(question)) and _agree(one.prompt, question.prompt)
+            known
+            for known in with_its_references
+            if _agree(_id(known), _id(question)) and _agree(known.prompt, question.prompt)
         ]
-        fitting = [one for one in fitting if one.references == question.references] or fitting
+        fitting = [known for known in fitting if known.references == question.references] or fitting
         if not fitting and len(numbered) == 1 and _is_reworded(numbered[0], question):
             return numbered[0]
         if len(fitting) > 1:
@@ -44,15 +44,15 @@ class Questions:
         return fitting[0] if fitting else question
 
 
-def _is_reworded(one: Question, other: Question) -> bool:
+def _is_reworded(first: Question, second: Question) -> bool:
     """The id alone is not enough, because every quiz of a course has a question 1."""
-    prompts, references = (_tidy(one.prompt), _tidy(other.prompt)), (_references(one), _references(other))
+    prompts, references = (_tidy(first.prompt), _tidy(second.prompt)), (_references(first), _references(second))
     if all(prompts) and prompts[0] == prompts[1]:
         return True
     if all(prompts) and fuzz.ratio(*prompts) < _NEARLY_EQUAL:
         return False
     return bool(references[0] & references[1]) or (
-        fuzz.ratio(_tidy(one.references[0]), _tidy(other.references[0])) >= _NEARLY_EQUAL
+        fuzz.ratio(_tidy(first.references[0]), _tidy(second.references[0])) >= _NEARLY_EQUAL
     )
 
 
@@ -69,5 +69,5 @@ def _tidy(text: str) -> str:
     return " ".join(fold(text).split()).removeprefix("'").removesuffix(".")
 
 
-def _agree(one: str, other: str) -> bool:
-    return not one or not other or _tidy(one) == _tidy(other)
+def _agree(first: str, second: str) -> bool:
+    return not first or not second or _tidy(first) == _tidy(second)

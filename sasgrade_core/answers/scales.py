@@ -45,7 +45,7 @@ def scales_of(
     others = {scale for scale in (*stated, *listed.values()) if scale}
     least = max(scale_beside.values(), default=1.0)
     guess = _guess(rows, grades, unknown, others, least) if unknown else least
-    return [(scale_of[one] or guess) if scale is None else scale for scale, one in zip(stated, questions, strict=True)]
+    return [(scale_of[key] or guess) if scale is None else scale for scale, key in zip(stated, questions, strict=True)]
 
 
 def _guess(

@@ -19,7 +19,9 @@ def with_gold_links(answers: Sequence[Answer], file: Location, encoding: str | N
         )
     if both := links.keys() & {answer.id for answer in answers} & {answer.question.id for answer in answers}:
         raise InputError(f"{file} names '{min(both)}', the id of both an answer and a question. Rename one.")
-    return [replace(one, gold_links=(links.get(one.id, ""), links.get(one.question.id, ""))) for one in answers]
+    return [
+        replace(answer, gold_links=(links.get(answer.id, ""), links.get(answer.question.id, ""))) for answer in answers
+    ]
 
 
 def outside_scores(answers: Sequence[Answer], source: str, encoding: str | None = None) -> list[float]:

@@ -15,7 +15,7 @@ from sasgrade_core.storage import Location
 
 T = TypeVar("T")
 
-FORMAT = 2
+FORMAT = 3
 NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}"
 
 Name = Annotated[str, Field(pattern=f"^{NAME}$")]
@@ -67,7 +67,7 @@ class Manifest(Record):
     analyzer: ModelLanguage
     scoring: Scoring = Scoring()
     rules: dict[str, Any] | None = None
-    """The word lists, weights and thresholds that shape its grades. Format 1 did not record them."""
+    """Under "text", how its texts were cut into terms. Format 1 did not record that."""
     files: dict[FilePath, File]
     lineage: Lineage = Lineage()
     metrics: dict[str, dict[str, float | None]] = Field(default_factory=dict)

@@ -8,9 +8,9 @@ from sasgrade_core.cli.options import Encoding, ModelRef, RegistryUrl
 from sasgrade_core.cli.terminal import progress
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.grading.model import Model
-from sasgrade_core.grading.parts import aligner, annotation
 from sasgrade_core.paraphrase.aligner import MAX_ALIGNED_TOKENS, MAX_TRAINING_TOKENS, Aligner
 from sasgrade_core.paraphrase.bitext import SentencePair
+from sasgrade_core.parts import aligner, annotation
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.storage import Location
 from sasgrade_core.storage.text import read_text

@@ -12,15 +12,23 @@ from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.output import as_json_lines
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
-from sasgrade_core.cli.options import Alone, ColumnNames, Encoding, MarkingName, RegistryUrl, RubricFile, SameCourse
+from sasgrade_core.cli.options import (
+    Alone,
+    ColumnNames,
+    Encoding,
+    MarkingName,
+    RegistryUrl,
+    RubricFile,
+    SameCourse,
+    Step,
+)
 from sasgrade_core.cli.terminal import progress, say
 from sasgrade_core.errors import InputError, InputWarning, some_of, warn
-from sasgrade_core.grading.classes import GradingOptions
-from sasgrade_core.grading.marking import AUTO
 from sasgrade_core.grading.model import Model
+from sasgrade_core.grading.options import AUTO, GradingOptions
 from sasgrade_core.grading.result import Result
 from sasgrade_core.registry.cache import open_bundle
-from sasgrade_core.reviewing.appeal import Appeal, record_page, under_appeal
+from sasgrade_core.review.appeal import Appeal, record_page, under_appeal
 from sasgrade_core.storage import Location
 
 _ANSWERS, _GRADED, _RECORD = "answers.jsonl", "graded.jsonl", "record.html"
@@ -37,6 +45,7 @@ def appeal(
     model: Annotated[str | None, Option(metavar="REF", help="Default: the version that the scores name.")] = None,
     alone: Alone = False,
     marking: MarkingName = "auto",
+    step: Step = None,
     same_course: SameCourse = False,
     column: ColumnNames = None,
     encoding: Encoding = None,
@@ -67,7 +76,7 @@ def appeal(
         copy = folder / f"rubric{Location.of(rubric).suffix}"
         copy.write(Location.of(rubric).read())
         command += ["--rubric", copy.name, *(["--encoding", encoding] if encoding else [])]
-    options = GradingOptions(alone=alone, marking=marking, same_course=same_course)
+    options = GradingOptions(alone=alone, marking=marking, step=step, same_course=same_course)
     with progress("Repeating the grades"):
         cases = record.cases(_repeated(folder, loaded, rubrics, options), columns)
     (folder / _RECORD).write(record_page(cases, len(record.graded), shlex.join(command + _flags(options))).encode())
@@ -89,16 +98,18 @@ def _model_of(appealed: Sequence[Answer], scored: str) -> str:
     return labels.pop()
 
 
-def _repeated(folder: Location, model: Model, rubrics: RubricSet, options: GradingOptions) -> list[Result]:
+def _repeated(folder: Location, model: Model, rubrics: RubricSet, options: GradingOptions) -> Sequence[Result]:
     """From the record's own files, which shows that they are enough."""
     answers = read_answers(folder / _ANSWERS, lenient=True, rubrics=rubrics)
     graded = read_answers(folder / _GRADED, beside=answers, rubrics=rubrics) if (folder / _GRADED).is_file() else []
     with warnings.catch_warnings(action="ignore", category=InputWarning):
-        return model.grade(answers, graded, options)
+        return model.grader.grade(answers, graded, options)
 
 
 def _flags(options: GradingOptions) -> list[str]:
     flags = [] if options.marking == AUTO else ["--marking", options.marking]
+    if options.step:
+        flags += ["--step", f"{options.step:g}"]
     if options.alone:
         flags.append("--alone")
     if options.same_course:

@@ -1,6 +1,8 @@
 """``evaluate`` and ``labels``."""
 
-from typing import Annotated
+import json
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import numpy as np
 from typer import Argument, Option
@@ -13,7 +15,6 @@ from sasgrade_core.answers.output import as_csv
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.answers.sidecars import outside_scores, with_gold_links
-from sasgrade_core.cli.figures import print_figures
 from sasgrade_core.cli.options import (
     Alone,
     Answers,
@@ -29,18 +30,19 @@ from sasgrade_core.cli.options import (
     ReviewShare,
     RubricFile,
     SameCourse,
+    Step,
 )
 from sasgrade_core.cli.outputs import check_outputs
-from sasgrade_core.cli.terminal import progress, say
+from sasgrade_core.cli.terminal import print_table, progress, say
 from sasgrade_core.errors import InputError
 from sasgrade_core.evaluation import bootstrap
 from sasgrade_core.evaluation.fragment_study import judge_sample
 from sasgrade_core.evaluation.trial import Design, Trial, grader_trial, paraphrase_trial
-from sasgrade_core.grading.classes import GradingOptions
-from sasgrade_core.grading.marking import AUTO
-from sasgrade_core.grading.model import GRADER, Model
-from sasgrade_core.grading.part_table import PARTS
-from sasgrade_core.grading.rubrics.given_marks import with_sum_of_marks
+from sasgrade_core.grading.given_marks import with_sum_of_marks
+from sasgrade_core.grading.model import Model
+from sasgrade_core.grading.options import AUTO, GradingOptions
+from sasgrade_core.grading.result import GRADER
+from sasgrade_core.parts.table import PARTS
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.reports.evaluation import evaluation_page
 from sasgrade_core.storage import Location
@@ -72,6 +74,7 @@ def evaluate(
     rubric: RubricFile = None,
     alone: Alone = False,
     marking: MarkingName = "auto",
+    step: Step = None,
     same_course: SameCourse = False,
     review_share: ReviewShare = None,
     report: Report = None,
@@ -106,10 +109,12 @@ def evaluate(
         raise InputError("Only a grader follows a rubric. Leave out --measure, and use a model such as ready.")
     if review_share is not None and name != GRADER:
         raise InputError("Only a grader asks for reviews, and a measure does not. Leave out --review-share.")
-    if marking != AUTO and name != GRADER:
-        raise InputError("Only a trained grader marks, and a measure does not. Leave out --marking.")
+    if (marking != AUTO or step is not None) and name != GRADER:
+        raise InputError("Only a grader marks, and a measure does not. Leave out --marking and --step.")
     if name in never_refitted and design.splits:
         raise InputError(f"The measure {name} is not refitted in folds. Evaluate it on other answers.")
+    if name == GRADER and not design.splits and GRADER not in loaded.scorers:
+        raise InputError(f"{loaded.manifest.label} has no grader. Name a measure, or use a model such as ready.")
     if name == GRADER and feedback:
         raise InputError("--feedback is for a measure, and the trained grader has its own. Give --measure.")
     with progress(f"Evaluating on {len(design.tested):,} answers") as show:
@@ -119,14 +124,16 @@ def evaluate(
             if sample:
                 Location.of(sample).write(as_csv(study.sample()).encode())
         elif name == GRADER:
-            options = GradingOptions(alone=alone, marking=marking, same_course=same_course, review_share=review_share)
+            options = GradingOptions(
+                alone=alone, marking=marking, step=step, same_course=same_course, review_share=review_share
+            )
             trial = grader_trial(loaded, design, show, options)
         else:
             trial = Trial(design.tested_answers, loaded.similarity(design.tested_answers, name, feedback))
         figures = {"model": loaded.manifest.label, "measure": name, **trial.figures()}
         if against:
-            rival = loaded.scores(trial.answers, against)
-            figures["against"] = {"measure": against, **bootstrap.paired_test(trial.answers, trial.scores, rival)}
+            baseline = loaded.scores(trial.answers, against)
+            figures["against"] = {"measure": against, **bootstrap.paired_test(trial.answers, trial.scores, baseline)}
     if seen := _seen_in_training(loaded, design, [name, against or name]):
         figures["trained_on"] = seen
         say(
@@ -135,7 +142,7 @@ def evaluate(
         )
     if report:
         Location.of(report).write(evaluation_page(trial, figures).encode())
-    print_figures(figures, as_json)
+    _print_figures(figures, as_json)
 
 
 def labels(
@@ -143,7 +150,7 @@ def labels(
     as_json: AsJson = False,
 ) -> None:
     """Precision of labelled paraphrase fragments, and the labellers' agreement."""
-    print_figures(judge_sample(Location.of(sample)), as_json)
+    _print_figures(judge_sample(Location.of(sample)), as_json)
 
 
 def _seen_in_training(model: Model, design: Design, scorers: list[str]) -> int:
@@ -154,8 +161,7 @@ def _seen_in_training(model: Model, design: Design, scorers: list[str]) -> int:
         train, test = (identities(design.answers[row] for row in rows) for rows in design.splits[0])
         seen = np.isin(test, train)
     else:
-        has_levels = any(answer.question.rubric and answer.question.rubric.levels for answer in design.answers)
-        seen = model.trained_on(design.answers if has_levels or not design.splits else [])  # Levels are not refitted.
+        seen = model.trained_on([] if design.splits else design.answers)
     is_telling = [len(answer.text.split()) >= _TELLING_WORDS for answer in design.tested_answers[: len(seen)]]
     is_overlap = len(seen) > 0 and (2 * seen.sum() > len(seen) or (seen & is_telling).any())
     return int(seen.sum()) if is_overlap else 0
@@ -170,3 +176,16 @@ def _graded(source: str, columns: Columns, rubrics: RubricSet, links: str | None
     if len(graded) < len(read):
         say(f"Left out {len(read) - len(graded):,} answers of {source} that have no grade.")
     return graded
+
+
+def _print_figures(report: Mapping[str, Any], as_json: bool) -> None:
+    from sasgrade_core.reports.evaluation import tables
+
+    if as_json:
+        print(json.dumps(report))
+        return
+    for headers, rows in tables(report):
+        print_table(headers, rows)
+        print()
+    for sentence in report.get("verdict", ()):
+        print(sentence)

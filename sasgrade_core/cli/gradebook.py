@@ -52,7 +52,7 @@ def gradebook(
     students = read_students(Location.of(scored), Columns.parse(column, encoding), by_verdict=verdicts)
     totals = add_up(students, missing, rounding, are_drawn=drawn)
     if sheet:
-        rows = filled_rows(totals, platform, title, Location.of(sheet))
+        rows = filled_rows(totals, platform, title, Location.of(sheet), encoding)
     else:
         rows = upload_rows(totals, platform, title or _TITLE)
     Location.of(out).write(as_csv(rows).encode())

@@ -116,7 +116,8 @@ def diff(
     if moved:
         print()
         print_table(
-            ("row", "answer", *labels), ((one["row"], one["answer"], *map(_cell, one["scores"])) for one in moved)
+            ("row", "answer", *labels),
+            ((change["row"], change["answer"], *map(_cell, change["scores"])) for change in moved),
         )
 
 

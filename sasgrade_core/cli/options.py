@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from sasgrade_core.grading.marking import Marking
+from sasgrade_core.grading.options import Marking
 from sasgrade_core.storage.text import checked_encoding
 
 _REF = "NAME, NAME@ALIAS, NAME@VERSION, or the folder of a pulled bundle."
@@ -45,7 +45,12 @@ Force = Annotated[bool, Option("--force", help="Promote whatever speaks against 
 
 
 MarkingName = Annotated[
-    Marking, Option("--marking", help="auto is right-or-wrong where max_grade is 1, and partial elsewhere.")
+    Marking,
+    Option("--marking", help="auto is right-or-wrong on a scale of 1 with no half marks, and else partial."),
+]
+Step = Annotated[
+    float | None,
+    Option("--step", metavar="POINTS", help="Give points in these steps. Default: by the given grades or the scale."),
 ]
 SameCourse = Annotated[
     bool, Option("--same-course", help="New questions belong to the course that the grader was trained on.")

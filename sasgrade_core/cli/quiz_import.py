@@ -42,11 +42,11 @@ def import_(
         raise InputError(f"{export} holds no finished attempt. Download it again when the quiz has closed.")
     rows = answer_rows(chosen, Location.of(questions) if questions else None, columns)
     columns.check_all_seen()
-    if unknown := sum(not (one.student or one.name) for one in chosen):
+    if unknown := sum(not (kept.student or kept.name) for kept in chosen):
         warn(f"{unknown:,} attempts do not say whose they are. If a column does, rename it to Email address.")
-    unfinished = sum(not one.is_finished for one in attempts)
+    unfinished = sum(not exported.is_finished for exported in attempts)
     others = len(attempts) - len(chosen) - unfinished
     say(f"Attempts: {len(chosen):,} counted, {unfinished:,} unfinished, {others:,} not their student's {attempt}.")
-    if tries := sum(one.further_rows for one in attempts):
+    if tries := sum(exported.further_rows for exported in attempts):
         say(f"{tries:,} rows are further tries within an attempt. The last try at each question counts.")
     write_rows(rows, form, out)

@@ -25,18 +25,19 @@ from sasgrade_core.cli.options import (
     RegistryUrl,
     RubricFile,
     SameCourse,
+    Step,
 )
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.terminal import progress, say
 from sasgrade_core.errors import InputError, InputWarning
-from sasgrade_core.grading.classes import GradingOptions
-from sasgrade_core.grading.examiner import RememberingExaminer
-from sasgrade_core.grading.model import GRADER, Model
+from sasgrade_core.grading.model import Model
+from sasgrade_core.grading.options import GradingOptions
+from sasgrade_core.grading.result import GRADER
 from sasgrade_core.registry.cache import open_bundle
-from sasgrade_core.reviewing.grade_file import GradeFile, reserved
-from sasgrade_core.reviewing.ledger import Ledger
-from sasgrade_core.reviewing.review import MAX_ANSWERS, Review
-from sasgrade_core.reviewing.scores import rows_of_review
+from sasgrade_core.review.grade_file import GradeFile, reserved
+from sasgrade_core.review.ledger import Ledger
+from sasgrade_core.review.review import MAX_ANSWERS, Review
+from sasgrade_core.review.scores import rows_of_review
 from sasgrade_core.storage import Location
 
 _HOST = "127.0.0.1"
@@ -51,6 +52,7 @@ def review(
     ],
     rubric: RubricFile = None,
     marking: MarkingName = "auto",
+    step: Step = None,
     same_course: SameCourse = False,
     port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 0,
     browser: Annotated[bool, Option(help="Open the page, if this is a terminal.")] = True,
@@ -75,22 +77,22 @@ def review(
     if GRADER not in loaded.scorers:
         raise InputError(f"{label} has no grader, so it cannot learn from your grades. Use a model such as ready.")
     warn_of_other_languages(read, loaded.analyzer.language, label)
-    read = list(loaded.with_stored_rubrics(read))
+    read = list(loaded.grader.rubrics.given_to(read))
 
     with reserved(graded) as path, listen(_HOST, port) as listener:
         file = GradeFile(path, read, columns, rubrics)
         columns.check_all_seen()
-        ledger, options = Ledger(file.given, file.save), GradingOptions(marking=marking, same_course=same_course)
-        examiner = RememberingExaminer(loaded.toolkit)
+        ledger = Ledger(file.given, file.save)
+        options = GradingOptions(marking=marking, step=step, same_course=same_course)
         with progress("Scoring the first question"):
-            under_review = Review(label, examiner, read, ledger, options, file.further_graded)
+            under_review = Review(loaded.grader, read, ledger, options, file.further_graded)
             under_review.rescorer.step()
         warnings.simplefilter("ignore")  # Each rescoring would repeat those of the first.
-        warnings.filterwarnings("always", category=InputWarning, module=r"sasgrade_core\.reviewing")
+        warnings.filterwarnings("always", category=InputWarning, module=r"sasgrade_core\.review")
         _rescore_in_background(under_review)
 
         key = secrets.token_urlsafe(16)
-        app = create_app(under_review, key, path.name, partial(rows_of_review, under_review, loaded))
+        app = create_app(under_review, key, path.name, partial(rows_of_review, under_review))
         address = f"http://{_HOST}:{listener.getsockname()[1]}/{key}/"
         say(f"{len(file.given):,} of {len(read):,} answers have a grade in {graded}. Ctrl-C ends the review.")
         print(address, flush=True)

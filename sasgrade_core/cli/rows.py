@@ -9,8 +9,7 @@ from sasgrade_core.answers.output import OutputRow, as_csv, as_json_lines, heade
 from sasgrade_core.answers.rubric import MISSING
 from sasgrade_core.cli.terminal import print_table, printable, say
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.result import Result
-from sasgrade_core.grading.rubrics.results import RubricResult
+from sasgrade_core.grading.result import Result, RubricResult
 from sasgrade_core.reports.missed_points import shown
 from sasgrade_core.storage import Location
 
@@ -78,8 +77,8 @@ def _brief(answer: Answer, result: Result) -> dict[str, str]:
         return row
     verdict = "accept" if result.accept else "reject"
     return row | {
-        "points": f"{result.points:.3f}",
-        "interval": f"{result.low:.2f} to {result.high:.2f}",
+        "points": f"{result.points:g}",
+        "interval": f"{result.low:g} to {result.high:g}",
         "verdict": f"{verdict}, review" if result.needs_review else verdict,
         "flags": ", ".join(result.flags),
         "mode": result.mode,
@@ -89,8 +88,8 @@ def _brief(answer: Answer, result: Result) -> dict[str, str]:
 
 def _verdicts(rubric: RubricResult) -> str:
     """Those that are not just missing, and the sum."""
-    lines = [f"{one.verdict}: {one.key_point}" for one in rubric.key_points if one.verdict != MISSING]
-    lines += [f"{one.criterion} {one.level:g}: {one.reason}".strip() for one in rubric.levels]
+    lines = [f"{point.verdict}: {point.key_point}" for point in rubric.key_points if point.verdict != MISSING]
+    lines += [f"{level.criterion} {level.level:g}: {level.reason}".strip() for level in rubric.levels]
     return "\n".join([*lines, rubric.arithmetic])
 
 
@@ -98,5 +97,5 @@ def print_missed_points(rows: Sequence[OutputRow]) -> None:
     headers = headers_of(rows)
     print("\nMissed most, by question:")
     print_table(
-        [header.replace("_", " ") for header in headers], ([shown(row, one) for one in headers] for row in rows)
+        [header.replace("_", " ") for header in headers], ([shown(row, header) for header in headers] for row in rows)
     )

@@ -12,7 +12,7 @@ from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.rows import RowFormat, format_for, write_rows
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.rubrics.drafts import draft
+from sasgrade_core.grading.drafting.drafts import draft
 from sasgrade_core.storage import Location
 from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.language import ENGLISH

@@ -19,18 +19,18 @@ def intervals(answers: Sequence[Answer], scores: Array) -> dict[str, list[float]
     return {name: _interval([sample[index] for sample in samples]) for index, name in enumerate(METRICS)}
 
 
-def paired_test(answers: Sequence[Answer], scores: Array, rival: Array) -> dict[str, object]:
-    """How far Pearson's r of ``scores`` lies above the rival's, with its interval and two-sided p-value."""
-    ours, theirs = Graded.of(answers, scores), Graded.of(answers, rival)
+def paired_test(answers: Sequence[Answer], scores: Array, baseline: Array) -> dict[str, object]:
+    """How far Pearson's r of ``scores`` lies above the baseline's, with its interval and two-sided p-value."""
+    of_model, of_baseline = Graded.of(answers, scores), Graded.of(answers, baseline)
 
     def difference(rows: Array) -> float | None:
-        left, right = ours[rows].pearson(), theirs[rows].pearson()
+        left, right = of_model[rows].pearson(), of_baseline[rows].pearson()
         return None if left is None or right is None else left - right
 
     samples = [sample for sample in map(difference, _resamples(answers)) if sample is not None]
     on_one_side = min(sum(sample <= 0 for sample in samples), sum(sample >= 0 for sample in samples))
     return {
-        "pearson": theirs.pearson(),
+        "pearson": of_baseline.pearson(),
         "difference": difference(np.arange(len(answers))),
         "interval": _interval(samples),
         "p": min(1, 2 * (on_one_side + 1) / (len(samples) + 1)) if samples else None,

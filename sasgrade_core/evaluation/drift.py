@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from sasgrade_core.answers.answer import Answer, Question
-from sasgrade_core.grading.grade import PERSON
 from sasgrade_core.grading.model import Model
-from sasgrade_core.grading.parts import annotation
-from sasgrade_core.grading.result import Result
+from sasgrade_core.grading.result import PERSON, Result
+from sasgrade_core.parts import annotation
 from sasgrade_core.text import spelling
 from sasgrade_core.text.analyzer import WORD
 from sasgrade_core.text.folding import fold

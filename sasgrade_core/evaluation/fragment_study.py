@@ -44,7 +44,7 @@ class FragmentStudy:
                 fragments_of_pair = detect(source, target, links, self._paraphraser.settings)
                 productive[name] += bool(fragments_of_pair)
                 overlaps[name]["fragments"] += [
-                    _overlap(source, one.source, target, one.target) for one in fragments_of_pair
+                    _overlap(source, fragment.source, target, fragment.target) for fragment in fragments_of_pair
                 ]
         names = [name for name in SUBCORPORA if pairs[name]]
         return {
@@ -65,12 +65,14 @@ class FragmentStudy:
             settings = self._paraphraser.settings.model_copy(update=system)
             by_source: dict[str, list[tuple[str, Comparison, Fragment]]] = defaultdict(list)
             for name, compared in self._compared:
-                by_source[name.partition("-")[0]] += [(name, compared, one) for one in compared.fragments(settings)]
+                found = compared.fragments(settings)
+                by_source[name.partition("-")[0]] += [(name, compared, fragment) for fragment in found]
             for of_source in by_source.values():
-                for name, compared, one in rng.sample(of_source, min(2 * _PER_CELL // len(by_source), len(of_source))):
+                size = min(2 * _PER_CELL // len(by_source), len(of_source))
+                for name, compared, fragment in rng.sample(of_source, size):
                     source, _, target = compared.pair
-                    texts = {"source": source.quote(one.source), "target": target.quote(one.target)}
-                    origin = {"subcorpus": name, **system, "conflict": self._paraphraser.conflict(compared, one)}
+                    texts = {"source": source.quote(fragment.source), "target": target.quote(fragment.target)}
+                    origin = {"subcorpus": name, **system, "conflict": self._paraphraser.conflict(compared, fragment)}
                     rows.append({**texts, **dict.fromkeys(_LABEL_COLUMNS, ""), **origin})
         rng.shuffle(rows)
         return rows
@@ -103,7 +105,7 @@ def judge_sample(file: Location) -> dict[str, Any]:
         "kappa": {
             system: {
                 "4 categories": cohen_kappa(pairs),
-                "2 categories": cohen_kappa([(one in LABELS[:2], other in LABELS[:2]) for one, other in pairs]),
+                "2 categories": cohen_kappa([(left in LABELS[:2], right in LABELS[:2]) for left, right in pairs]),
             }
             for system, pairs in sorted(agreement.items())
         },
@@ -120,7 +122,7 @@ def judge_sample(file: Location) -> dict[str, Any]:
 def cohen_kappa(pairs: Sequence[tuple[object, object]]) -> float | None:
     first, second = (Counter(side) for side in zip(*pairs, strict=True))
     by_chance = sum(first[label] * second[label] for label in first) / len(pairs) ** 2
-    return (fmean(one == other for one, other in pairs) - by_chance) / (1 - by_chance) if by_chance < 1 else None
+    return (fmean(left == right for left, right in pairs) - by_chance) / (1 - by_chance) if by_chance < 1 else None
 
 
 def _labelled_rows(file: Location) -> Iterable[dict[str, str]]:

@@ -113,7 +113,7 @@ class Experiment:
             for row in grid
         }
         in_condition = right[condition]
-        rivals = [
+        contrasts = [
             ("combined", "direct"),
             *((name, "alignment") for name in in_condition if name.endswith("+ alignment")),
         ]
@@ -123,6 +123,6 @@ class Experiment:
             "grid": {row: {name: float(hits.mean()) for name, hits in right[row].items()} for row in right},
             "mcnemar": {
                 f"{first} against {second}": mcnemar(in_condition[first], in_condition[second])
-                for first, second in rivals
+                for first, second in contrasts
             },
         }

@@ -1,99 +1,125 @@
-"""What graded answers say about their whole course: its level, its strictness, and how far the grader errs on it.
+"""Step 4 of grading: what a person's grades say about the other answers of their course.
 
-A straight line on the grader's score is added to each question's Gaussian process, and all are solved together by the
-Woodbury identity, in time that is linear in the questions. The intervals are conformal, from each graded answer's error
-when it is left out (Rasmussen and Williams 2006, section 5.4.2).
+The estimate's errors are a Gaussian process. Within a question, the covariance of two is a weighted sum of a constant
+(it is marked strictly or leniently), the product of the two estimates (it is marked more or less steeply), and the
+answers' likeness in each view (like answers are misjudged alike). A straight line holds for the whole course. All are
+solved together by the Woodbury identity, in time that is linear in the questions, and each graded answer's error is
+that of a fit without it (Rasmussen and Williams 2006, section 5.4.2).
 """
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
-import scipy
 
 from sasgrade_core.arrays import Array
-from sasgrade_core.grading.checks import Check
-from sasgrade_core.grading.neighbours import Correction, line_terms
-from sasgrade_core.grading.rules import CourseRules
 
-_SHARE_OF_DRAWS = 0.75
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """One question's distinct graded answers, without their features. The middle three are from ``Neighbours``."""
-
-    scores: Array
-    shares: Array
-    precisions: Array
-    solved_errors: Array
-    solved_line: Array
-    checks: list[Check]
-    counts: Array
-    """Whether each says anything of the grader's errors. A blank does not, nor one that it was trained on."""
+MAX_GRADED = 1000
+"""At most this many different graded answers of a question are used. Time grows with the cube of it."""
+MIN_GRADES = 20
+"""So many different graded answers calibrate a course."""
+ADVISED_GRADES = 30
+"""So many are asked for, since some will be blank or repeated."""
+_VARIED_GRADES = 10
+_LINE_VARIANCES = np.array([0.25, 1])
+"""How far courses are expected to lie from the estimate, in level and in slope."""
+_EDGE = 0.003
+_SUREST = 0.03
+_ROWS_AT_ONCE = 1024
 
 
-def are_varied(shares: Sequence[float] | Array, rules: CourseRules) -> bool:
+def kernel_names(views: Iterable[str]) -> list[str]:
+    names = list(views)
+    return ["level", "slope", *names, *(f"{name}^4" for name in names), "noise"]
+
+
+def kernels(views: Mapping[str, Any], scores: Array, left: Array, right: Array) -> Array:
+    """Between two sets of rows, one for each of ``kernel_names`` but the noise."""
+    products = [vectors[left] @ vectors[right].T for vectors in views.values()]
+    likeness = [product if isinstance(product, np.ndarray) else product.toarray() for product in products]
+    slope = np.outer(scores[left] - 0.5, scores[right] - 0.5)
+    unscaled = np.array([np.ones_like(slope), slope, *likeness, *(cosines**4 for cosines in likeness)])
+    return np.asarray(unscaled * np.outer(_movability(scores[left]), _movability(scores[right])))
+
+
+def _movability(scores: Array) -> Array:
+    """Close to either end of the scale, an estimate moves as odds do. So a lenient course lifts no blank."""
+    return np.asarray(np.minimum(np.minimum(scores, 1 - scores) / _EDGE, 1))
+
+
+def differing(shares: Sequence[float] | Array) -> int:
+    """From the commonest grade."""
+    return len(shares) - max(Counter(np.round(shares, 2).tolist()).values(), default=0)
+
+
+def are_varied(shares: Sequence[float] | Array) -> bool:
     """Grades that are nearly all equal cannot show where a course draws its lines."""
-    differing = len(shares) - max(Counter(np.round(shares, 2).tolist()).values(), default=0)
-    return differing > rules.varied_share * len(shares) or differing >= rules.varied_count
+    return differing(shares) > len(shares) / 10 or differing(shares) >= _VARIED_GRADES
 
 
-def grades_wanted(given: int, rules: CourseRules) -> int:
-    """So many more are asked for while a course is not calibrated."""
-    return max(rules.advised_grades - given, rules.varied_count)
+class QuestionFit:
+    """One question's estimates, given its grades alone. It holds no vectors, so many fit in memory."""
 
+    def __init__(
+        self, kernel: Mapping[str, float], views: Mapping[str, Any], scores: Array, shares: Array, keys: Sequence[str]
+    ) -> None:
+        """``shares`` is NaN where there is no grade. Answers with equal ``keys`` count once, with their mean grade."""
+        repeats = defaultdict(list)
+        for row in np.flatnonzero(~np.isnan(shares)).tolist():
+            repeats[keys[row]].append(row)
+        groups = list(repeats.values())
+        self.groups = [groups[at] for at in np.linspace(0, len(groups) - 1, min(len(groups), MAX_GRADED)).astype(int)]
+        self.rows = np.array([group[0] for group in self.groups], int)
+        self.scores, self.shares = scores, np.array([shares[group].mean() for group in self.groups])
+        self.is_telling = (scores[self.rows] > 0) & (scores[self.rows] < 1)
+        """Whether each graded answer says anything of the estimate's errors."""
 
-def conformal_rank(count: int, coverage: float) -> int:
-    """Of the error that sets the width. A user has one draw of grades, so the coverage must hold for most draws."""
-    chances_to_hold = scipy.special.bdtr(np.arange(count), count, coverage)
-    return min(int(np.searchsorted(chances_to_hold, _SHARE_OF_DRAWS)) + 1, count)
+        views = {name: vectors for name, vectors in views.items() if name in kernel}
+        *weights, noise = (kernel[name] for name in kernel_names(views))
+        line = np.column_stack([np.ones(len(scores)), scores - 0.5]) * _movability(scores)[:, None]
+        own = sum(weights) - kernel["slope"] * (1 - (scores - 0.5) ** 2)
+        self.shifts, self.variances = np.zeros(len(scores)), own * _movability(scores) ** 2 + noise
+        self.leverage = line.copy()
+        """How far each answer still moves with the course's level and slope."""
+        inverse = np.zeros((0, 0))
+        if self.groups:
+            covariance = np.tensordot(weights, kernels(views, scores, self.rows, self.rows), 1)
+            inverse = np.linalg.inv(covariance + noise * np.eye(len(self.rows)))
+        self.precisions, self.line = np.diag(inverse).copy(), line[self.rows]
+        self.solved_errors, self.solved_line = inverse @ (self.shares - scores[self.rows]), inverse @ self.line
+        for start in range(0, len(scores) if self.groups else 0, _ROWS_AT_ONCE):
+            rows = np.arange(start, min(start + _ROWS_AT_ONCE, len(scores)))
+            cross = np.tensordot(weights, kernels(views, scores, rows, self.rows), 1)
+            self.shifts[rows] = cross @ self.solved_errors
+            self.variances[rows] = np.maximum(self.variances[rows] - ((cross @ inverse) * cross).sum(axis=1), noise)
+            self.leverage[rows] -= cross @ self.solved_line
 
 
 class Course:
-    def __init__(self, lessons: Sequence[Lesson], coverage: float, rules: CourseRules) -> None:
-        lessons = [lesson for lesson in lessons if lesson.counts.any()]
-        shares = [share for lesson in lessons for share in lesson.shares[lesson.counts]]
-        self.has_a_line = are_varied(shares, rules)
-        self.is_calibrated = self.has_a_line and len(shares) >= rules.least_grades
-        self.grades_wanted = grades_wanted(len(shares), rules)
+    def __init__(self, fits: Sequence[QuestionFit]) -> None:
+        fits = [fit for fit in fits if fit.is_telling.any()]
+        shares = [share for fit in fits for share in fit.shares[fit.is_telling]]
+        self.has_a_line = are_varied(shares)
+        self.is_calibrated = self.has_a_line and len(shares) >= MIN_GRADES
+        self.grades_wanted = max(ADVISED_GRADES - len(shares), _VARIED_GRADES)
+        precision = np.diag(1 / _LINE_VARIANCES) + sum(fit.line.T @ fit.solved_line for fit in fits)
+        self._covariance = np.linalg.inv(precision) * self.has_a_line
+        self._line = self._covariance @ (np.zeros(2) + sum(fit.line.T @ fit.solved_errors for fit in fits))
 
-        precision, evidence = np.diag([1 / rules.level_variance, 1 / rules.slope_variance]), np.zeros(2)
-        for lesson in lessons:
-            precision += line_terms(lesson.scores).T @ lesson.solved_line
-            evidence += line_terms(lesson.scores).T @ lesson.solved_errors
-        self._covariance = np.linalg.inv(precision)
-        self._line = self._covariance @ evidence
-
-        left_out = [row for lesson in lessons for row in self._left_out(lesson)]
-        self.held_out_scores, self.held_out_deviations, errors = np.array(left_out).reshape(-1, 3).T
-        ratios = np.sort(errors / self.held_out_deviations)
-        self.width = float(ratios[conformal_rank(len(ratios), coverage) - 1]) if len(ratios) else 0.0
-        """An interval reaches so many deviations to either side."""
-
-    def shifts(self, correction: Correction) -> Array:
-        return np.asarray(correction.leverage @ self._line)
-
-    def deviations(self, correction: Correction) -> Array:
-        return np.asarray(np.sqrt(correction.variances + self._variances_along(correction.leverage)))
+    def corrected(self, fit: QuestionFit) -> tuple[Array, Array]:
+        """Each answer's estimate and its variance. A graded one's are as if all grades but its own were known."""
+        scores = fit.scores + fit.shifts + fit.leverage @ self._line
+        variances = fit.variances + self._variances_along(fit.leverage)
+        precisions = fit.precisions - self._variances_along(fit.solved_line)
+        held_out = fit.shares - (fit.solved_errors - fit.solved_line @ self._line) / precisions
+        for group, score, precision in zip(fit.groups, held_out, precisions, strict=True):
+            scores[group], variances[group] = score, 1 / precision
+        # A line may run off the scale, but grades never make an estimate certain.
+        bounded = scores.clip(np.minimum(fit.scores, _SUREST), np.maximum(fit.scores, 1 - _SUREST))
+        return np.where(_movability(fit.scores) > 0, bounded, fit.scores), variances
 
     def _variances_along(self, directions: Array) -> Array:
         return np.asarray(((directions @ self._covariance) * directions).sum(axis=1))
-
-    def _left_out(self, lesson: Lesson) -> list[tuple[float, float, float]]:
-        """Each answer's score, deviation and error, as if all grades but its own were known.
-
-        Where a check overrules the estimate, the interval spans both. So a course that is more lenient than the checks
-        widens the intervals of the flagged answers, and not of all.
-        """
-        precisions = lesson.precisions - self._variances_along(lesson.solved_line)
-        estimated = lesson.shares - (lesson.solved_errors - lesson.solved_line @ self._line) / precisions
-        rows = []
-        for row in np.flatnonzero(lesson.counts):
-            score = lesson.checks[row].bounded(estimated[row])
-            low, high = sorted((score, min(max(estimated[row], 0), 1)))
-            rows.append((score, precisions[row] ** -0.5, max(low - lesson.shares[row], lesson.shares[row] - high, 0)))
-        return rows

@@ -1,123 +1,165 @@
-"""The slow half of grading: what the parts see in an answer. It rests on no grade, so it can be kept."""
+"""Puts claims and answers before the judges. This is the slow step. It rests on no grade, so it can be kept."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import replace
-from functools import cached_property
-from math import inf
+from functools import lru_cache, partial
 from threading import Lock
-from typing import TypeAlias
+from typing import NamedTuple
 
+import numpy as np
 from cachetools import LRUCache
 
-from sasgrade_core.answers.answer import Answer, Question, characters_in, classes_of
-from sasgrade_core.grading.explanation import Explanation, explain, explain_aligned
-from sasgrade_core.grading.features import Features, answer_features, few_at_a_time
-from sasgrade_core.grading.parts import aligner, annotation
-from sasgrade_core.grading.rubrics.matcher import Matchers
-from sasgrade_core.grading.toolkit import Toolkit
-from sasgrade_core.paraphrase.corpus import Reading
-from sasgrade_core.paraphrase.features import Evidence
+from sasgrade_core.answers.answer import Answer, characters_in
+from sasgrade_core.grading.claims import KeyPoints, Scheme
+from sasgrade_core.grading.passages import PassageFinder
+from sasgrade_core.judges.panel import READINGS_AT_ONCE, examine, judges_of
+from sasgrade_core.judges.protocol import Findings, Judge, Remark, columns
+from sasgrade_core.parts import annotation
+from sasgrade_core.parts.toolkit import Toolkit
+from sasgrade_core.workloads import CHARACTERS_AT_ONCE, batches
 
-_Key: TypeAlias = tuple[Question, str, float]
+CERTAIN = "certain"
+"""The finding that holds a claim's credit where that is beyond doubt, and else NaN."""
+EVIDENCE = "evidence"
+"""The remark that says where a key point's passage is, and the view that says what it is about."""
+_OF_THE_WHOLE_ANSWER = ("attempt", "words", "encoder")
 _KEPT_BYTES = 64 << 20
-_BYTES_PER_ANSWER, _BYTES_PER_CHARACTER = 5000, 16
+_BYTES_PER_ROW, _BYTES_PER_CHARACTER = 10_000, 16
 """Roughly: its dense vectors, and its text with the sparse ones."""
 
 
-class Memory:
-    """What was seen in earlier calls, for the questions that were asked last."""
+class _Examined(NamedTuple):
+    texts: list[str]
+    findings: Findings
+    """With a row for each claim in the first text, then for each in the second, and so on."""
+    size: int = 0
 
-    def __init__(self, toolkit: Toolkit, *, is_bounded: bool = True) -> None:
-        self._toolkit, self._is_bounded, self._lock = toolkit, is_bounded, Lock()
-        self._classes: LRUCache[Question, Features] = LRUCache(_KEPT_BYTES if is_bounded else inf, _size)
-
-    @cached_property
-    def matchers(self) -> Matchers:
-        return Matchers(self._toolkit, remembers=not self._is_bounded)
-
-    def recall(self, question: Question) -> Features | None:
-        with self._lock:
-            return self._classes.get(question)
-
-    def keep(self, question: Question, features: Features) -> None:
-        if _size(features) <= self._classes.maxsize:
-            with self._lock:
-                self._classes[question] = features
+    def of(self, texts: Sequence[str]) -> Findings:
+        claims, place = len(self.findings) // len(self.texts), {text: at for at, text in enumerate(self.texts)}
+        return self.findings[[place[text] * claims + claim for text in texts for claim in range(claims)]]
 
 
 class Examiner:
-    """Examines equal answers once. It keeps what it saw in graded ones, as they come again with each call."""
+    """Examines equal answers once. It keeps what it found in graded ones, as they come again with each call."""
 
-    def __init__(self, toolkit: Toolkit, memory: Memory | None = None) -> None:
-        self.toolkit = toolkit
-        self._memory = memory or Memory(toolkit)
+    def __init__(self, toolkit: Toolkit, judges: Collection[str], of_key_points: Collection[str]) -> None:
+        self._toolkit, self._lock = toolkit, Lock()
+        self._judges = [judge for judge in judges_of(toolkit) if judge.name in judges]
+        self._judges_of_key_points = [judge for judge in judges_of(toolkit) if judge.name in of_key_points]
+        self._is_bounded = True
+        self._kept: MutableMapping[Scheme, _Examined] = LRUCache(_KEPT_BYTES, lambda examined: examined.size)
+        self._finder = lru_cache(4)(partial(PassageFinder, toolkit))
 
-    @property
-    def matchers(self) -> Matchers:
-        return self._memory.matchers
+    def keep_all(self, kept: dict[Scheme, _Examined] | None = None) -> None:
+        """So that the same answers can be graded again and again with new grades."""
+        if self._is_bounded:
+            self._kept, self._is_bounded = {} if kept is None else kept, False
 
-    def features(self, answers: Sequence[Answer], to_keep: Sequence[Answer] = ()) -> Features:
-        """``to_keep`` are some of the answers."""
-        recalled = {question: kept for question in classes_of(answers) if (kept := self._memory.recall(question))}
-        known = {_key(answer) for kept in recalled.values() for answer in kept.answers}
-        new = {_key(answer): answer for answer in answers if _key(answer) not in known}
-        # Annotated texts take much memory, so only a few are held at a time.
-        read = self.toolkit.get(annotation.PART).read
-        fresh = [self._examine(read(batch)) for batch in few_at_a_time(new.values())]
-        examined = Features.joined([*recalled.values(), *fresh])
-        row_of = {_key(answer): row for row, answer in enumerate(examined.answers)}
+    def findings(self, classes: Mapping[Scheme, Sequence[Answer]]) -> dict[Scheme, Findings]:
+        """Each has a row for each claim in the first answer, then for each in the second, and so on."""
+        with self._lock:
+            pieces = {scheme: [self._kept[scheme]] if scheme in self._kept else [] for scheme in classes}
+        kept = {scheme: dict.fromkeys(pieces[scheme][0].texts if pieces[scheme] else ()) for scheme in classes}
+        new = []
+        for scheme, answers in classes.items():
+            known = kept[scheme]
+            new += [(scheme, text) for text in dict.fromkeys(answer.text for answer in answers) if text not in known]
+        for scheme, examined in self._examined(new):
+            pieces[scheme].append(examined)
 
-        added = [answer for answer in to_keep if _key(answer) in new]
-        for question, rows in classes_of(added).items():
-            earlier = recalled[question].answers if question in recalled else []
-            kept_rows = {row_of[_key(answer)] for answer in (*earlier, *(added[row] for row in rows))}
-            self._memory.keep(question, examined[sorted(kept_rows)])
-        return replace(examined[[row_of[_key(answer)] for answer in answers]], answers=list(answers))
+        found = {}
+        for scheme, answers in classes.items():
+            texts = [text for piece in pieces[scheme] for text in piece.texts]
+            examined = _Examined(texts, Findings.joined([piece.findings for piece in pieces[scheme]]))
+            found[scheme] = examined.of([answer.text for answer in answers])
+            self._keep(scheme, examined, [*kept[scheme], *(answer.text for answer in answers if answer.is_graded)])
+        return found
 
-    def _examine(self, readings: Sequence[Reading]) -> Features:
-        return answer_features(self.toolkit, readings)
+    def _keep(self, scheme: Scheme, examined: _Examined, graded: list[str]) -> None:
+        if self._is_bounded:
+            texts = list(dict.fromkeys(graded))
+            characters = characters_in(scheme.question) + sum(map(len, texts))
+            size = _BYTES_PER_ROW * len(texts) * len(scheme.claims) + _BYTES_PER_CHARACTER * characters
+            if not texts or size > _KEPT_BYTES:
+                return
+            examined = _Examined(texts, examined.of(texts), size)
+        with self._lock:
+            self._kept[scheme] = examined
+
+    def _examined(self, new: Sequence[tuple[Scheme, str]]) -> Iterator[tuple[Scheme, _Examined]]:
+        for has_key_points, judge_all in ((False, self._against_claims), (True, self._against_key_points)):
+            for batch in _few_at_a_time([pair for pair in new if isinstance(pair[0], KeyPoints) == has_key_points]):
+                findings, texts, start = judge_all(batch), defaultdict(list), 0
+                for scheme, text in batch:
+                    texts[scheme].append(text)
+                for scheme, of_scheme in texts.items():
+                    rows = start + np.arange(len(of_scheme) * len(scheme.claims))
+                    start += len(rows)
+                    yield scheme, _Examined(of_scheme, findings[rows])
+
+    def _against_claims(self, batch: Sequence[tuple[Scheme, str]]) -> Findings:
+        cases = _cases(batch)
+        return self._judged(self._judges, cases) | Findings.of(CERTAIN, stated=np.array(list(map(_certain, cases))))
+
+    def _against_key_points(self, batch: Sequence[tuple[Scheme, str]]) -> Findings:
+        """The judges read each point's passage. Whether it is an attempt, and like which others, is about all of it."""
+        answers = [_with_all_wordings(scheme, text) for scheme, text in batch]
+        readings = self._toolkit.get(annotation.PART).read(answers)
+        judges = self._judges_of_key_points
+        of_whole = examine(self._toolkit, [judge for judge in judges if judge.name in _OF_THE_WHOLE_ANSWER], readings)
+        found = [self._finder(scheme).find(reading.text) for (scheme, _), reading in zip(batch, readings, strict=True)]
+        evidence = [of_point for of_answer in found for of_point in of_answer]
+        others = [judge for judge in judges if judge.name != "attempt"]
+        of_passages = self._judged(others, [point.to_judge for point in evidence])
+        details = columns([point.details for point in evidence])
+        located = Findings.of(
+            CERTAIN,
+            stated=np.where(details["repeat"], 0, list(map(_certain, _cases(batch)))),
+            details=details,
+            remarks=[(Remark(EVIDENCE, "", in_answer=point.span),) for point in evidence],
+            views={EVIDENCE: np.array([point.vector for point in evidence])},
+        )
+        by_point = np.arange(len(batch)).repeat(list(map(len, found)))
+        return of_whole[by_point] | replace(of_passages, views={}) | located
+
+    def _judged(self, judges: Sequence[Judge], cases: Sequence[Answer]) -> Findings:
+        read = self._toolkit.get(annotation.PART).read
+        few = batches(cases, lambda case: len(case.text), CHARACTERS_AT_ONCE, READINGS_AT_ONCE)
+        return Findings.joined([examine(self._toolkit, judges, read(batch)) for batch in few])
 
 
-class RememberingExaminer(Examiner):
-    """Examines no answer twice, so that the same answers can be graded again and again with new grades."""
-
-    def __init__(self, toolkit: Toolkit) -> None:
-        super().__init__(toolkit, Memory(toolkit, is_bounded=False))
-
-    def features(self, answers: Sequence[Answer], to_keep: Sequence[Answer] = ()) -> Features:
-        return super().features(answers, to_keep=answers)
+def by_claim(findings: Findings, scheme: Scheme) -> list[Findings]:
+    """For each of its claims, a row for each answer."""
+    return [findings[np.arange(claim, len(findings), len(scheme.claims))] for claim in range(len(scheme.claims))]
 
 
-class ExplainingExaminer(Examiner):
-    """Explains some answers as it examines them, while their alignments are at hand."""
-
-    def __init__(self, toolkit: Toolkit, memory: Memory, to_explain: Sequence[Answer]) -> None:
-        super().__init__(toolkit, memory)
-        self._to_explain = to_explain
-        self._wanted = set(map(_key, to_explain))
-        self._explained: dict[_Key, Explanation] = {}
-
-    def explanations(self) -> list[Explanation]:
-        """Of them all, including those that it has not had to examine."""
-        left = {_key(answer): answer for answer in self._to_explain if _key(answer) not in self._explained}
-        read = self.toolkit.get(annotation.PART).read
-        for batch in few_at_a_time(left.values()):
-            self._explained.update(zip(map(_key, batch), explain(self.toolkit, read(batch)), strict=True))
-        return [self._explained[_key(answer)] for answer in self._to_explain]
-
-    def _examine(self, readings: Sequence[Reading]) -> Features:
-        evidence = Evidence.gather(readings, self.toolkit.get(aligner.PART))
-        features = answer_features(self.toolkit, readings, evidence)
-        for one in evidence:
-            if (key := _key(one.reading.answer)) in self._wanted:
-                self._explained[key] = explain_aligned(self.toolkit, one.reading, one.direct)
-        return features
+def _cases(batch: Sequence[tuple[Scheme, str]]) -> list[Answer]:
+    return [Answer(*case) for scheme, text in batch for case in zip(scheme.texts(text), scheme.claims, strict=True)]
 
 
-def _key(answer: Answer) -> _Key:
-    return answer.question, answer.text, answer.max_grade
+def _certain(case: Answer) -> float:
+    """Only an empty answer, and one that is the claim to the letter."""
+    text = case.text.strip()
+    if text in map(str.strip, case.question.references):
+        return 1
+    return np.nan if any(character.isprintable() and not character.isspace() for character in text) else 0
 
 
-def _size(features: Features) -> int:
-    characters = characters_in(features.answers[0].question) + sum(len(answer.text) for answer in features.answers)
-    return _BYTES_PER_ANSWER * len(features) + _BYTES_PER_CHARACTER * characters
+def _with_all_wordings(scheme: Scheme, text: str) -> Answer:
+    """Its spelling is repaired from these."""
+    wordings = [wording for claim in scheme.claims for wording in claim.references]
+    return Answer(text, replace(scheme.question, references=(*scheme.question.references, *wordings), rubric=None))
+
+
+def _few_at_a_time(pairs: Sequence[tuple[Scheme, str]]) -> Iterator[list[tuple[Scheme, str]]]:
+    """Batches whose annotated texts fit in memory. A question's own texts are held only once."""
+    previous = None
+
+    def characters(pair: tuple[Scheme, str]) -> int:
+        nonlocal previous
+        asked, is_new = pair[0].question, pair[0] is not previous
+        previous = pair[0]
+        return len(pair[1]) + is_new * sum(map(len, (*asked.references, asked.prompt, asked.text)))
+
+    return batches(pairs, characters, CHARACTERS_AT_ONCE, READINGS_AT_ONCE)

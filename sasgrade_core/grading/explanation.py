@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from sasgrade_core.grading import checks
-from sasgrade_core.grading.findings import Findings
-from sasgrade_core.grading.parts import aligner, esa
-from sasgrade_core.grading.rules import MeaningRules
-from sasgrade_core.grading.toolkit import Toolkit
-from sasgrade_core.measures.entailment import JudgedClaim
-from sasgrade_core.paraphrase.corpus import Reading
+from sasgrade_core.answers.answer import Answer
+from sasgrade_core.judges import exact
+from sasgrade_core.judges.entailment import CONTRADICTS
+from sasgrade_core.measures.entailment import JudgedSentence
+from sasgrade_core.paraphrase.corpus import Reading, pair_of
 from sasgrade_core.paraphrase.paraphraser import Comparison
+from sasgrade_core.parts import aligner, annotation, entailment, esa
+from sasgrade_core.parts.toolkit import Toolkit
 from sasgrade_core.text.annotated import Text
+from sasgrade_core.workloads import CHARACTERS_AT_ONCE, batches
 
 Span = tuple[int, int]
 _WEAKEST_LINK = 0.25
-_HALF_OF_A_CLAIM = 0.5
+_ANSWERS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -72,12 +73,36 @@ class Explanation:
     differences: tuple[Difference, ...] = ()
 
 
-def explain(toolkit: Toolkit, readings: Sequence[Reading]) -> list[Explanation]:
-    compared = toolkit.get(aligner.PART).compare([reading.direct() for reading in readings])
-    return [explain_aligned(toolkit, *both) for both in zip(readings, compared, strict=True)]
+def explain(toolkit: Toolkit, answers: Sequence[Answer], flags: Sequence[Collection[str]] | None) -> list[Explanation]:
+    """With the ``flags`` of each answer's grade, it names only the doubts that the grade has weighed."""
+    explanations: list[Explanation] = []
+    for batch in batches(answers, lambda answer: len(answer.text), CHARACTERS_AT_ONCE, _ANSWERS_AT_ONCE):
+        readings, inference = toolkit.get(annotation.PART).read(batch), toolkit.find(entailment.PART)
+        aligned = toolkit.get(aligner.PART).compare([reading.direct() for reading in readings])
+        compared = exact.JUDGE.examine(toolkit, readings)
+        judged = inference.judge(list(map(pair_of, readings))) if inference else [[] for _ in readings]
+        for row, reading in enumerate(readings):
+            words, weighed = _of_words(toolkit, reading, aligned[row]), flags[len(explanations)] if flags else None
+            if compared.values["exact"][row]:
+                explanations.append(_as_the_same(words, reading))
+                continue
+            differences = tuple(
+                Difference(remark.flag, remark.in_claim, remark.in_answer)
+                for remark in compared.remarks[row]
+                if remark.in_claim and remark.in_answer and (weighed is None or remark.flag in weighed)
+            )
+            # A value that surely differs outweighs the inference model, which often overlooks that.
+            is_refuted = bool(compared.values["exact_contradicted"][row]) and len(judged[row]) == 1
+            is_denied = weighed is None or CONTRADICTS in weighed
+            claims = tuple(_claim(sentence, reading, is_refuted, is_denied) for sentence in judged[row])
+            if claims and all(claim.verdict == "supported" for claim in claims):
+                fragments = tuple(fragment for fragment in words.fragments if not fragment.conflict)
+                words = replace(words, missed=(), fragments=fragments)
+            explanations.append(replace(words, claims=claims, differences=differences))
+    return explanations
 
 
-def explain_aligned(toolkit: Toolkit, reading: Reading, compared: Comparison) -> Explanation:
+def _of_words(toolkit: Toolkit, reading: Reading, compared: Comparison) -> Explanation:
     reference, answer, paraphraser = reading.reference, reading.text, toolkit.get(aligner.PART)
     links = [link for sentence in compared.sentences for link in sentence.links if link.source_score >= _WEAKEST_LINK]
     covered = {link.source for link in links} | {
@@ -86,11 +111,15 @@ def explain_aligned(toolkit: Toolkit, reading: Reading, compared: Comparison) ->
     supporting = frozenset().union(*(text.stems for text in (*reading.references, reading.question, reading.passage)))
     linked, given = {link.target for link in links}, reading.given
     fragments = (
-        Paraphrase(reference.characters(one.source), answer.characters(one.target), paraphraser.conflict(compared, one))
-        for one in compared.fragments(paraphraser.settings)
-        if any(link.source_score >= _WEAKEST_LINK for link in one.links)
+        Paraphrase(
+            reference.characters(fragment.source),
+            answer.characters(fragment.target),
+            paraphraser.conflict(compared, fragment),
+        )
+        for fragment in compared.fragments(paraphraser.settings)
+        if any(link.source_score >= _WEAKEST_LINK for link in fragment.links)
     )
-    words = Explanation(
+    return Explanation(
         reference.source,
         _spans(reference, covered.__contains__),
         _spans(reference, lambda at: at not in covered and reference.tokens[at].stem not in given),
@@ -98,50 +127,28 @@ def explain_aligned(toolkit: Toolkit, reading: Reading, compared: Comparison) ->
         tuple(fragments),
         tuple(toolkit.get(esa.PART).concepts(answer.clean, 3) if toolkit.has(esa.PART) else ()),
     )
-    rules = toolkit.rules.grading.meaning
-    return _with_findings(words, reading, toolkit, rules) if rules else words
 
 
-def _with_findings(words: Explanation, reading: Reading, toolkit: Toolkit, rules: MeaningRules) -> Explanation:
+def _as_the_same(words: Explanation, reading: Reading) -> Explanation:
     """Where the meaning is settled, single words that differ would only mislead."""
-    findings = Findings.of(toolkit, reading)
-    if findings.is_same:
-        claim = Claim(reading.reference.clean, "supported", reading.text.clean)
-        whole = ((0, len(words.reference)),)
-        return replace(words, covered=whole, missed=(), unsupported=(), fragments=(), claims=(claim,))
-    mismatches = checks.flagged_mismatches(findings, rules)
-    is_refuted = any(checks.is_decisive(mismatch, findings, rules) for mismatch in mismatches)
-    claims = []
-    for judged in findings.claims:
-        text, evidence = reading.reference.clean[slice(*judged.reference)], reading.text.clean[slice(*judged.answer)]
-        # A value that surely differs outweighs the inference model, which often overlooks that.
-        if checks.is_contradicted(judged, findings, rules) or (is_refuted and len(findings.claims) == 1):
-            verdict = "contradicted"
-        else:
-            verdict = _verdict(judged, _share_repeated(text, evidence, reading, toolkit), rules)
-        claims.append(Claim(text, verdict, "" if verdict == "missing" else evidence))
-    differences = tuple(Difference(one.kind, one.reference, one.answer) for one in mismatches)
-    if claims and all(claim.verdict == "supported" for claim in claims):
-        words = replace(words, missed=(), fragments=tuple(one for one in words.fragments if not one.conflict))
-    return replace(words, claims=tuple(claims), differences=differences)
+    claim, whole = Claim(reading.reference.clean, "supported", reading.text.clean), ((0, len(words.reference)),)
+    return replace(words, covered=whole, missed=(), unsupported=(), fragments=(), claims=(claim,))
 
 
-def _verdict(judged: JudgedClaim, share_repeated: float, rules: MeaningRules) -> str:
-    """The model has no label for half an answer, so the claim's words help to tell that from none."""
-    if checks.may_be_contradicted(judged, rules):
-        return "perhaps contradicted"
-    if judged.support >= rules.supports:
-        return "supported"
-    has_half = share_repeated >= _HALF_OF_A_CLAIM and judged.contradiction < rules.contradicts
-    has_a_hint = share_repeated > 0 and judged.support >= rules.lacks_support
-    return "partly supported" if has_half or has_a_hint else "missing"
-
-
-def _share_repeated(claim: str, evidence: str, reading: Reading, toolkit: Toolkit) -> float:
-    """Of the terms that a claim adds to the question."""
-    terms = toolkit.analyzer.terms
-    claimed = set(terms(claim)) - set(terms(reading.question.clean))
-    return len(claimed.intersection(terms(evidence))) / max(len(claimed), 1)
+def _claim(judged: JudgedSentence, reading: Reading, is_refuted: bool, is_denied: bool) -> Claim:
+    """The inference model has no label for half an answer, so the sentence's words help to tell that from none."""
+    text, evidence = reading.reference.clean[slice(*judged.reference)], reading.text.clean[slice(*judged.answer)]
+    terms = reading.text.analyzer.terms
+    claimed = set(terms(text)) - set(terms(reading.question.clean))
+    repeated = len(claimed.intersection(terms(evidence))) / max(len(claimed), 1)
+    if is_refuted or (is_denied and judged.contradiction > max(judged.support, 0.5)):
+        return Claim(
+            text, "contradicted" if is_refuted or judged.contradiction > 0.99 else "perhaps contradicted", evidence
+        )
+    if judged.support >= 0.5:
+        return Claim(text, "supported", evidence)
+    is_partly_there = (repeated >= 0.5 and judged.contradiction < 0.5) or (repeated > 0 and judged.support >= 0.1)
+    return Claim(text, "partly supported", evidence) if is_partly_there else Claim(text, "missing", "")
 
 
 def _spans(text: Text, holds: Callable[[int], bool]) -> tuple[Span, ...]:

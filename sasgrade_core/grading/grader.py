@@ -1,184 +1,211 @@
-"""The grader: features to a grade, an interval, and whether a person should look."""
+"""The way of every answer: claims, judges, estimate, course and review. ``docs/grader.md`` describes the steps."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple, get_args
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sasgrade_core.answers.answer import classes_of
-from sasgrade_core.arrays import Array
+from sasgrade_core.answers.answer import CORRECT_ABOVE, Answer
+from sasgrade_core.answers.identity import wording
+from sasgrade_core.arrays import Array, ratio
 from sasgrade_core.bundles.part import Part
-from sasgrade_core.errors import InputError, choices
-from sasgrade_core.grading import review
-from sasgrade_core.grading.course import Course
-from sasgrade_core.grading.drafts import Draft, Drafter
-from sasgrade_core.grading.features import Features
-from sasgrade_core.grading.gaming import OTHER_LANGUAGE
-from sasgrade_core.grading.grade import CLASS, COURSE, GRADED, Grade
-from sasgrade_core.grading.marking import AUTO, PARTIAL, RIGHT_OR_WRONG, Marking
-from sasgrade_core.grading.ready_weights import COVERAGES
-from sasgrade_core.grading.rubrics.stored import StoredRubrics
-from sasgrade_core.grading.rules import GradingRules
-from sasgrade_core.grading.surface import PARTIAL_CREDIT
+from sasgrade_core.grading import verdicts
+from sasgrade_core.grading.chances import Chances, dispersion_of
+from sasgrade_core.grading.claims import KeyPoints, Levels
+from sasgrade_core.grading.classes import Class, classes_to_grade
+from sasgrade_core.grading.course import Course, QuestionFit
+from sasgrade_core.grading.estimate import Estimate, Estimator
+from sasgrade_core.grading.examiner import EVIDENCE, Examiner, by_claim
+from sasgrade_core.grading.options import GradingOptions
+from sasgrade_core.grading.result import ALONE, COURSE, GRADED, GRADER, PERSON, Grade, RubricResult
+from sasgrade_core.grading.review import marked_for_review
+from sasgrade_core.grading.stored_rubrics import StoredRubrics
+from sasgrade_core.grading.trained import Trained
+from sasgrade_core.grading.verdicts import PointEvidence
+from sasgrade_core.grading.weights import Weights, shipped_for
+from sasgrade_core.judges.attempt import UNREAD
+from sasgrade_core.judges.panel import READINGS_AT_ONCE, judges_of
+from sasgrade_core.judges.protocol import Findings
+from sasgrade_core.parts.toolkit import Toolkit
+from sasgrade_core.workloads import batches
 
-_MEAN_ERROR_PER_REACH = 0.5
-"""About what holds for a normal distribution and a 90% interval."""
+ATTACHMENT = "attachment"
+_AS_USUAL = GradingOptions()
 
 
-class _Interval(NamedTuple):
-    centre: float
-    reach: float
-    expected_error: float
-    review_above: float
-    is_calibrated: bool
+@dataclass(frozen=True)
+class _Draft:
+    """A class before the whole course is known. It holds no findings, so many fit in memory."""
+
+    class_: Class
+    estimate: Estimate
+    fit: QuestionFit
+    clarity: Array
+    """Each answer's variance, as a share of a single claim's. A sum of clear claims varies little."""
+    is_unread: Array
+    evidence: list[list[PointEvidence]]
+    trained_dispersion: float | None
+    """If the bundle was trained on this course."""
 
 
 class Grader:
-    def __init__(self, part: Part, rules: GradingRules) -> None:
-        self.part = part
-        self._rules = rules
-        self._drafter = Drafter(part, rules)
-        self.rubrics = StoredRubrics(part)
+    def __init__(self, toolkit: Toolkit, part: Part, model: str, weights: Weights | None = None) -> None:
+        judges = [judge.name for judge in judges_of(toolkit)]
+        weights, trained = weights or shipped_for(judges), Trained.of(part, [kind.name for kind in toolkit.kinds])
+        self.toolkit, self.model, self.rubrics = toolkit, model, StoredRubrics(part)
+        self.estimator = Estimator(weights, trained)
+        self.examiner = Examiner(toolkit, judges if trained else weights.judges, weights.judges)
+        self._coverage: float = part.settings["coverage"]
 
     def grade(
-        self,
-        features: Features,
-        is_graded: Array | None = None,
-        *,
-        alone: bool = False,
-        marking: str = AUTO,
-        same_course: bool = False,
+        self, answers: Sequence[Answer], graded: Sequence[Answer] = (), options: GradingOptions = _AS_USUAL
     ) -> list[Grade]:
-        """A grade for each answer that ``is_graded`` does not mark. The grades of the marked ones are drawn on."""
-        if is_graded is None:
-            is_graded = np.zeros(len(features), bool)
-        drafts = self.drafts(features, is_graded, alone=alone, marking=marking)
-        grades = self.finish(drafts, same_course=same_course)
-        return [grades[row] for row in sorted(grades)]
+        """Only the grades of ``graded`` are read. A row that is among those gets just that grade."""
+        asked = self.rubrics.given_to(answers)
+        classes = classes_to_grade(asked, self.rubrics.given_to(graded), options)
+        drafts = []
+        for batch in batches(classes, lambda class_: len(class_.members), READINGS_AT_ONCE):
+            findings = self.examiner.findings({class_.scheme: class_.members for class_ in batch})
+            drafts += [self._draft(class_, findings[class_.scheme], options) for class_ in batch]
+        grades = dict(self._in_course(drafts))
+        in_order = [_scaled(grades[row], answer.max_grade / asked[row].max_grade) for row, answer in enumerate(answers)]
+        return marked_for_review(in_order, options.review_share)
 
-    def drafts(self, features: Features, is_graded: Array, *, alone: bool, marking: str) -> list[tuple[Array, Draft]]:
-        """One for each class, with the rows of its answers that have no grade."""
-        if marking != AUTO:
-            self._check_marking(marking)
-            features = features.adding({PARTIAL_CREDIT: np.full(len(features), float(marking == PARTIAL))})
-        classes = [list(range(len(features)))] if alone else list(classes_of(features.answers).values())
-        return [
-            (rows[~is_graded[rows]], self._drafter.draft(features[rows], is_graded[rows], alone=alone))
-            for rows in map(np.array, classes)
-        ]
+    def _draft(self, class_: Class, findings: Findings, options: GradingOptions) -> _Draft:
+        """The estimates, corrected by what a person has said of this question alone."""
+        scheme, members, is_partial = class_.scheme, class_.members, class_.is_partial
+        shifts = self.rubrics.shifts(scheme.question)
+        estimate = self.estimator.estimate(scheme, findings, is_partial=is_partial, alone=options.alone, shifts=shifts)
+        trained = None if isinstance(scheme, KeyPoints) else self.estimator.trained
+        kernel = trained.kernel if trained else self.estimator.weights.kernels[class_.marking]
+        views = [of_claim.views for of_claim in by_claim(findings, scheme)]
+        wordings = [wording(member).casefold() for member in members]
 
-    def finish(self, drafts: Sequence[tuple[Array, Draft]], *, same_course: bool) -> dict[int, Grade]:
-        """The grades by row, once all classes have told what they know of the course."""
-        course = None
-        if self._rules.course:
-            lessons = [draft.lesson for _, draft in drafts if draft.lesson]
-            course = Course(lessons, self.part.settings["coverage"], self._rules.course)
-        grades: dict[int, Grade] = {}
-        for rows, draft in drafts:
-            if course is None or same_course:
-                draft = replace(draft, is_known=np.ones(len(rows), bool))
-            grades |= zip(rows.tolist(), self._grade_class(draft, course), strict=True)
-        return grades
+        shares = np.array([member.share for member in members], float)
+        marks, credits = np.array([scheme.marks(member) for member in members]), estimate.credits.copy()
+        for claim in np.flatnonzero(~np.isnan(marks).all(axis=0)) if len(views) > 1 else ():
+            of_marks = QuestionFit(kernel, views[claim], credits[:, claim], marks[:, claim], wordings)
+            credits[:, claim] = Course([of_marks]).corrected(of_marks)[0]
+        # A mark is final. But where there is a grade to learn from, the estimate must not know any part of it.
+        credits = np.where(np.isnan(marks) | ~np.isnan(shares)[:, None], credits, marks)
+        scores = scheme.share(credits, is_partial=is_partial)
+        whole = {name: sum(of_claim[name] for of_claim in views) / len(views) for name in views[0] if name in kernel}
+        fit = QuestionFit(kernel, whole, scores, shares, wordings)
 
-    def _check_marking(self, marking: str) -> None:
-        if marking not in (RIGHT_OR_WRONG, PARTIAL):
-            raise InputError(f"There is no marking '{marking}'. {choices(marking, get_args(Marking))}")
-        if self._drafter.only_marking not in (None, marking):
-            raise InputError(
-                f"This grader has learnt only one marking ({self._drafter.only_marking}). "
-                "Leave the marking out, or train it on answers with a max_grade of 1 and on answers with points."
-            )
-
-    def _grade_class(self, draft: Draft, course: Course | None) -> list[Grade]:
-        estimates, mode = draft.first_scores + draft.correction.shifts, draft.mode
-        is_trained = draft.trained_errors is not None and draft.is_known.all()
-        # On its own course the grader has the level right, and a few grades would only disturb it.
-        if course and course.has_a_line and (course.is_calibrated or not is_trained):
-            estimates, mode = estimates + course.shifts(draft.correction), GRADED if mode == GRADED else COURSE
-        estimates = np.clip(estimates, 0, 1)
-
-        if course and course.is_calibrated:
-            intervals = self._intervals_of_course(draft, estimates, course)
-        else:
-            is_class = draft.mode == CLASS or (draft.mode == GRADED and len(estimates) >= self._rules.min_class)
-            intervals = [self._interval(draft, row, estimates[row], is_class) for row in range(len(estimates))]
-        grades = [
-            self._grade_one(draft, row, float(estimates[row]), intervals[row], mode) for row in range(len(estimates))
-        ]
-
-        if course is None or self._rules.course is None or all(grade.calibrated for grade in grades):
-            return grades
-        if any(np.isinf(interval.review_above) for interval in intervals):
-            # Long texts draw many flags. One that changed no score, on an answer that is rejected anyway, can wait.
-            may_go = [
-                not one.accept and not one.calibrated and check.ceiling == 1 and OTHER_LANGUAGE not in check.flags
-                for one, check in zip(grades, draft.checks, strict=True)
-            ]
-            grades = review.filled_up(grades, self._rules.course.review_share, self._rules.course.least_priority)
-            grades = review.thinned(grades, self._rules.course.review_share, may_go)
-        return [one if one.calibrated else replace(one, grades_wanted=course.grades_wanted) for one in grades]
-
-    def _intervals_of_course(self, draft: Draft, estimates: Array, course: Course) -> list[_Interval]:
-        """As many are for review as the profile's share of the graded answers would be."""
-        reaches = np.maximum(course.width * course.deviations(draft.correction), self._rules.least_expected_error)
-        held_out = zip(course.held_out_scores, course.width * course.held_out_deviations, strict=True)
-        priorities = [
-            review.priority(score, self._expected_error(score, reach), self._rules.accept_above)
-            for score, reach in held_out
-        ]
-        share = self.part.settings["review_share"]
-        review_above = float(np.quantile(priorities, 1 - share)) if share else np.inf
-        intervals = []
-        for check, estimated, reach in zip(draft.checks, estimates.tolist(), reaches.tolist(), strict=True):
-            score = check.bounded(estimated)
-            centre, half_gap = (score + estimated) / 2, abs(score - estimated) / 2
-            error = self._expected_error(score, reach)
-            intervals.append(_Interval(centre, reach + half_gap, error, review_above, is_calibrated=True))
-        return intervals
-
-    def _interval(self, draft: Draft, row: int, estimated: float, is_class: bool) -> _Interval:
-        """Where the given grades do not calibrate the course."""
-        if draft.trained_errors is not None and draft.is_known[row]:
-            cuts = self.part.settings["calibration"][draft.mode]
-            error = max(float(draft.trained_errors[row]), self._rules.least_expected_error)
-            return _Interval(estimated, error * cuts["width"], error, cuts["review_above"], is_calibrated=True)
-        ready, rules = self._drafter.ready, self._rules.course
-        has_too_few_grades = self._drafter.fitted is not None and draft.trained_errors is None
-        if ready is None or rules is None or has_too_few_grades:
-            return _Interval(estimated, 1, 1, 0, is_calibrated=False)
-        score = draft.checks[row].bounded(estimated)
-        reach = float(np.interp(self.part.settings["coverage"], COVERAGES, ready.reach[draft.markings[row]]))
-        review_above = np.inf if is_class else rules.doubtful_priority
-        return _Interval(score, reach, self._expected_error(score, reach), review_above, is_calibrated=False)
-
-    def _expected_error(self, score: float, reach: float) -> float:
-        """A score near either end of the scale errs less than one in the middle."""
-        narrowing = np.sqrt(0.2 + 0.8 * 4 * score * (1 - score))
-        return max(float(_MEAN_ERROR_PER_REACH * reach * narrowing), self._rules.least_expected_error)
-
-    def _grade_one(self, draft: Draft, row: int, estimated: float, interval: _Interval, mode: str) -> Grade:
-        check, marking, above = draft.checks[row], draft.markings[row], self._rules.accept_above
-        score, is_revision_1 = check.bounded(estimated), self._rules.course is None
-        accept = score > above
-        if check.is_certain:
-            is_calibrated = interval.is_calibrated or is_revision_1
-            return Grade(score, score, score, 0, accept, False, mode, check.flags, is_calibrated, marking)
-        is_flagged = bool(check.flags) or accept != (estimated > above)
-        error = interval.expected_error
-        priority = review.priority(score, error, above, is_flagged=is_flagged, is_supported=check.floor > above)
-        return Grade(
-            score,
-            low=max(min(interval.centre - interval.reach, score), 0),
-            high=min(max(interval.centre + interval.reach, score), 1),
-            expected_error=error,
-            accept=accept,
-            needs_review=is_flagged or bool((error if is_revision_1 else priority) > interval.review_above),
-            mode=mode,
-            flags=check.flags,
-            calibrated=interval.is_calibrated,
-            marking=marking,
-            priority=round(priority, 4),
+        dispersion = shifts.dispersion if shifts else None
+        if trained:
+            # It errs too little on its own training answers to show anything of the course.
+            was_seen = trained.knows_answers([Answer(members[row].text, scheme.claims[0]) for row in fit.rows])
+            fit.is_telling &= ~was_seen & (2 * was_seen.sum() <= len(was_seen))
+            if options.same_course or trained.knows_question(scheme.claims[0]):
+                dispersion = trained.dispersions.get(estimate.mode)
+        return _Draft(
+            class_,
+            estimate=replace(estimate, credits=credits),
+            fit=fit,
+            clarity=ratio(scheme.steepness(credits, is_partial=is_partial), scores * (1 - scores)),
+            is_unread=findings.values[UNREAD].reshape(credits.shape).max(axis=1) > 0,
+            evidence=_evidence(findings, estimate) if isinstance(scheme, KeyPoints) else [],
+            trained_dispersion=dispersion,
         )
+
+    def _in_course(self, drafts: Sequence[_Draft]) -> Iterator[tuple[int, Grade]]:
+        course, no_course = Course([draft.fit for draft in drafts]), Course([])
+        per_variance = _dispersion_per_variance(course, drafts) if course.is_calibrated else None
+        for draft in drafts:
+            # On its own course a trained model has the level right, and a few grades would only disturb it.
+            heeded = course if course.is_calibrated or draft.trained_dispersion is None else no_course
+            scores, variances = heeded.corrected(draft.fit)
+            if per_variance is None:
+                dispersions = draft.clarity * (draft.trained_dispersion or self.estimator.weights.dispersion)
+            else:
+                dispersions = draft.clarity * per_variance * variances
+            is_calibrated = course.is_calibrated or draft.trained_dispersion is not None
+            mode = COURSE if heeded.has_a_line else draft.estimate.mode
+            if any(member.is_graded for member in draft.class_.members):
+                mode = GRADED
+            for place, row in enumerate(draft.class_.rows):
+                if row is not None:
+                    wanted = 0 if is_calibrated else course.grades_wanted
+                    yield row, self._grade(draft, place, float(scores[place]), dispersions[place], mode, wanted)
+
+    def _grade(self, draft: _Draft, place: int, score: float, dispersion: float, mode: str, wanted: int) -> Grade:
+        answer, most = draft.class_.members[place], draft.class_.scheme.max_grade
+        caution = self.estimator.weights.level_deviation if wanted else 0
+        chances = Chances.around(score, dispersion, draft.class_.grades_of(answer), most, caution)
+        points, rubric = self._points(draft, place, score, dispersion, chances.median)
+        flags = _flags(draft, place, rubric)
+        if answer.attachments and points < most:  # No model reads the files, which may hold the rest.
+            flags += (ATTACHMENT,)
+        if draft.is_unread[place] or ATTACHMENT in flags:
+            chances = chances.halved_by_ignorance()
+        (low, high), chance_of_error = chances.interval(self._coverage), chances.of_error(points)
+        if answer.grade is not None:
+            points = low = high = answer.grade
+            score, chance_of_error, flags, mode, wanted = points / most, 0, (), PERSON, 0
+        return Grade(
+            score=round(score, 6),
+            model=self.model,
+            measure=GRADER,
+            points=round(points, 4),
+            low=round(min(low, points), 4),
+            high=round(max(high, points), 4),
+            accept=bool(points / most > CORRECT_ABOVE),
+            mode=mode,
+            calibrated=not wanted,
+            flags=flags,
+            context="" if mode in (ALONE, PERSON) else draft.class_.context,
+            marking=draft.class_.marking,
+            review_priority=round(chance_of_error, 4),
+            grades_wanted=wanted,
+            rubric=rubric,
+        )
+
+    def _points(
+        self, draft: _Draft, place: int, score: float, dispersion: float, median: float
+    ) -> tuple[float, RubricResult | None]:
+        """With a rubric, they are the sum of its verdicts."""
+        scheme, answer, analyzer = draft.class_.scheme, draft.class_.members[place], self.toolkit.analyzer
+        if not isinstance(scheme, KeyPoints | Levels):
+            return median, None
+        marks = scheme.marks(answer)
+        credits = scheme.moved_to(score, draft.estimate.credits[place], is_partial=True)
+        credits = np.where(np.isnan(marks), credits, marks)
+        if isinstance(scheme, Levels):
+            return verdicts.on_levels(scheme, answer, credits, dispersion, analyzer)
+        return verdicts.on_key_points(scheme, answer, credits, draft.evidence[place], median, analyzer)
+
+
+def _scaled(grade: Grade, factor: float) -> Grade:
+    """From the scale of a rubric that the bundle holds, to the answer's own."""
+    points, low, high = (round(value * factor, 4) for value in (grade.points, grade.low, grade.high))
+    return grade if factor == 1 else replace(grade, points=points, low=low, high=high)
+
+
+def _dispersion_per_variance(course: Course, drafts: Sequence[_Draft]) -> float:
+    """From the graded answers, each left out in turn."""
+    errors, expected = [], []
+    for draft in drafts:
+        fit = draft.fit
+        if fit.is_telling.any():
+            (scores, variances), rows = course.corrected(fit), fit.rows[fit.is_telling]
+            errors.append(fit.shares[fit.is_telling] - scores[rows])
+            expected.append((scores * (1 - scores) * draft.clarity * variances)[rows])
+    return dispersion_of(np.concatenate(errors), np.concatenate(expected))
+
+
+def _evidence(findings: Findings, estimate: Estimate) -> list[list[PointEvidence]]:
+    spans = [next(remark.in_answer for remark in made if remark.finding == EVIDENCE) for made in findings.remarks]
+    rows = zip(spans, estimate.contradicted.ravel(), findings.values["repeat"], strict=True)
+    found = [PointEvidence(span or (0, 0), float(lost), bool(is_repeat)) for span, lost, is_repeat in rows]
+    claims = estimate.credits.shape[1]
+    return [found[start : start + claims] for start in range(0, len(found), claims)]
+
+
+def _flags(draft: _Draft, place: int, rubric: RubricResult | None) -> tuple[str, ...]:
+    flags = draft.estimate.flags[place]
+    if rubric and rubric.key_points:
+        flags = verdicts.telling_flags(flags, rubric.key_points)
+    return tuple(dict.fromkeys(flag for of_claim in flags for flag in of_claim))

@@ -1,12 +1,12 @@
-"""A bundle with its measures loaded on demand."""
+"""A bundle with its measures and its grader loaded on demand."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,29 +16,25 @@ from sasgrade_core.arrays import Array, offsets_of
 from sasgrade_core.bundles.bundle import Bundle
 from sasgrade_core.bundles.manifest import Manifest, Probe, of_part
 from sasgrade_core.errors import InputError, choices
-from sasgrade_core.grading import revision_1
-from sasgrade_core.grading.classes import GradingOptions, grade_classes
-from sasgrade_core.grading.examiner import Examiner, ExplainingExaminer, Memory
-from sasgrade_core.grading.explanation import Explanation
-from sasgrade_core.grading.findings import compare
-from sasgrade_core.grading.grade import Grade
-from sasgrade_core.grading.part_kind import TEXT_LIBRARIES
-from sasgrade_core.grading.part_table import PARTS
-from sasgrade_core.grading.parts import aligner, grader
-from sasgrade_core.grading.result import Result
-from sasgrade_core.grading.rules import REVISION, Rules
-from sasgrade_core.grading.toolkit import Toolkit
+from sasgrade_core.grading.result import GRADER
+from sasgrade_core.judges.exact.judge import compare
+from sasgrade_core.judges.exact.sameness import is_same
 from sasgrade_core.measures.combined import COMBINED
-from sasgrade_core.measures.exact.sameness import is_same
 from sasgrade_core.measures.feedback import with_feedback
 from sasgrade_core.measures.protocol import Pair
+from sasgrade_core.parts import aligner, grader
+from sasgrade_core.parts.kind import TEXT_LIBRARIES
+from sasgrade_core.parts.table import PARTS
+from sasgrade_core.parts.toolkit import Toolkit, text_rules_of
 from sasgrade_core.records import digest
 from sasgrade_core.text.analyzer import WORD
+from sasgrade_core.text.language import TextRules
 from sasgrade_core.version import SASGRADE_VERSION
 from sasgrade_core.workloads import CHARACTERS_AT_ONCE, batches
 
-GRADER = grader.PART.name
-_AS_USUAL = GradingOptions()
+if TYPE_CHECKING:
+    from sasgrade_core.grading.grader import Grader
+
 _PAIRS_AT_ONCE = 512
 _CHARACTERS_AT_ONCE = 2 * CHARACTERS_AT_ONCE
 _PROBE_TOLERANCE = 2e-3
@@ -51,19 +47,24 @@ class Model:
         self.manifest = bundle.manifest
         if unknown := set(self.manifest.parts) - PARTS.keys():
             raise InputError(f"{self.manifest.label} has the part '{min(unknown)}', which is new. Upgrade sasgrade.")
-        rules = Rules.of(self.manifest)
+        rules = text_rules_of(self.manifest)
         keys = _keys_of_inherited_parts(self.manifest, rules) if shares_parts else None
         self.toolkit = Toolkit(self.manifest.parts, bundle.part, rules, keys)
         self.analyzer = self.toolkit.analyzer
         self.measures = self.toolkit.measures
-        self._memory = Memory(self.toolkit)
+
+    @cached_property
+    def grader(self) -> Grader:
+        from sasgrade_core.grading.grader import Grader  # A measure does without its slow imports.
+
+        return Grader(self.toolkit, self.toolkit.get(grader.PART), self.manifest.label)
 
     @classmethod
     def checked(cls, bundle: Bundle) -> Model:
         """The model, with its probes rescored if sasgrade or a text library is not the one that built it."""
         model = cls(bundle)
-        if model._changed_packages() or model.toolkit.rules.revision != REVISION:
-            for name in model.scorers:
+        if changed := model._changed_packages():
+            for name in model.measures if "sasgrade" in changed else model.scorers:
                 with suppress(ModuleNotFoundError):  # Its extra is not installed, so it cannot score either.
                     model.check_probes([name])
         return model
@@ -100,8 +101,6 @@ class Model:
 
     def _has_the_signs(self, pair: Pair) -> bool:
         """A reference without a word, such as "==" or an emoji, gives the measures nothing to compare."""
-        if self.toolkit.rules.revision == 1:
-            return revision_1.is_same_signs(pair.answer, pair.reference)
         compared = None if WORD.search(pair.reference) else compare(self.toolkit, *pair)
         return compared is not None and is_same(compared)
 
@@ -120,71 +119,11 @@ class Model:
             return not self.toolkit.grade_free_measures
         return name not in self.toolkit.grade_free_measures
 
-    def grades(
-        self, answers: Sequence[Answer], graded: Sequence[Answer] = (), options: GradingOptions = _AS_USUAL
-    ) -> list[tuple[Grade, str]]:
-        return grade_classes(Examiner(self.toolkit, self._memory), answers, graded, options)
-
-    def with_stored_rubrics(self, answers: Sequence[Answer]) -> Sequence[Answer]:
-        trained = self.toolkit.find(grader.PART)
-        return trained.rubrics.given_to(answers) if trained else answers
-
-    def grade(
-        self, answers: Sequence[Answer], graded: Sequence[Answer] = (), options: GradingOptions = _AS_USUAL
-    ) -> list[Result]:
-        grades = self.grades(answers, graded, options)
-        return [self.result(answer, *grade) for answer, grade in zip(answers, grades, strict=True)]
-
-    def grade_and_explain(
-        self, answers: Sequence[Answer], graded: Sequence[Answer], options: GradingOptions
-    ) -> list[Result]:
-        examiner = ExplainingExaminer(self.toolkit, self._memory, answers)
-        grades = grade_classes(examiner, answers, graded, options)
-        return [
-            replace(self.result(answer, *grade), explanation=explanation)
-            for answer, grade, explanation in zip(answers, grades, examiner.explanations(), strict=True)
-        ]
-
-    def result(self, answer: Answer, grade: Grade, context: str) -> Result:
-        def in_points(share: float) -> float:
-            return round(float(share * answer.max_grade), 4)
-
-        return Result(
-            score=round(float(grade.score), 6),
-            model=self.manifest.label,
-            measure=GRADER,
-            points=in_points(grade.score),
-            low=in_points(grade.low),
-            high=in_points(grade.high),
-            accept=grade.accept,
-            needs_review=grade.needs_review,
-            mode=grade.mode,
-            calibrated=grade.calibrated,
-            flags=grade.flags,
-            context=context,
-            marking=grade.marking,
-            review_priority=grade.priority,
-            grades_wanted=grade.grades_wanted,
-            rubric=grade.rubric,
-        )
-
     def scores(self, answers: Sequence[Answer], name: str) -> Array:
         """By a measure or by the grader."""
         if name == GRADER:
-            return np.array([result.score for result in self.grade(answers)])
+            return np.array([grade.score for grade in self.grader.grade(answers)])
         return self.similarity(answers, name)
-
-    def explain(self, answers: Sequence[Answer]) -> list[Explanation]:
-        if not self.toolkit.has(aligner.PART):
-            raise InputError(
-                f"Explanations need an aligner, which {self.manifest.label} lacks. Build it with [aligner]."
-            )
-        return ExplainingExaminer(self.toolkit, self._memory, answers).explanations()
-
-    @property
-    def knows_its_course(self) -> bool:
-        """Whether it can tell the questions that it was trained on from others. Revision 1 cannot."""
-        return self.toolkit.rules.grading.course is not None
 
     def trained_on(self, answers: Sequence[Answer]) -> Array:
         """Whether each answer is one of the training rows."""
@@ -199,8 +138,12 @@ class Model:
         return Probe(answer=answer, reference=reference, scores=scores)
 
     def check_probes(self, names: Sequence[str] = ()) -> None:
+        """The grader's rules are those of this release, so under another its probes may move."""
+        is_of_this_release = self.manifest.lineage.packages.get("sasgrade") == SASGRADE_VERSION
         for built in self.manifest.probes:
             for name, score in self.probe(built.answer, built.reference, names).scores.items():
+                if name == GRADER and not is_of_this_release:
+                    continue
                 if abs(score - built.scores.get(name, score)) > _PROBE_TOLERANCE:
                     pins = " ".join(f"{package}=={pin}" for package, pin in self._changed_packages().items())
                     remedy = f"Install {pins}, or build the model again." if pins else "Build the model again."
@@ -216,8 +159,8 @@ class Model:
         return {name: built_with[name] for name in here if built_with.get(name, here[name]) != here[name]}
 
 
-def _keys_of_inherited_parts(manifest: Manifest, rules: Rules) -> dict[str, str]:
-    of_text = rules.text.model_dump(mode="json")
+def _keys_of_inherited_parts(manifest: Manifest, rules: TextRules) -> dict[str, str]:
+    of_text = rules.model_dump(mode="json")
     return {
         name: digest([name, of_text, {path: file.sha256 for path, file in of_part(manifest.files, name).items()}])
         for name in manifest.parts

@@ -52,10 +52,10 @@ def standardized(model: Arrays, features: Array) -> Array:
     return np.asarray(np.clip((features - model["mean"]) / model["scale"], -4, 4))
 
 
-def ensemble(model: Arrays, features: Array) -> tuple[Array, Array]:
-    """The mean of the forest and the kernel model, and how far they disagree."""
-    first, second = forest(group(model, "forest"), features), kernel_ridge(group(model, "kernel"), features)
-    return np.clip((first + second) / 2, 0, 1), np.abs(first - second)
+def ensemble(model: Arrays, features: Array) -> Array:
+    """The mean of the forest and the kernel model."""
+    both = forest(group(model, "forest"), features) + kernel_ridge(group(model, "kernel"), features)
+    return np.asarray(np.clip(both / 2, 0, 1))
 
 
 def _chunks(features: Array) -> list[Array]:

@@ -9,10 +9,11 @@ from dataclasses import replace
 from sasgrade_core.answers.answer import Answer, Question
 from sasgrade_core.answers.rubric import Rubric
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.classes import GradingOptions
-from sasgrade_core.grading.marking import AUTO, Marking
-from sasgrade_core.grading.model import GRADER, Model
-from sasgrade_core.grading.result import Result
+from sasgrade_core.grading.explanation import explain as explanations_of
+from sasgrade_core.grading.model import Model
+from sasgrade_core.grading.options import AUTO, GradingOptions, Marking
+from sasgrade_core.grading.result import GRADER, Result
+from sasgrade_core.parts import aligner
 from sasgrade_core.registry.cache import open_bundle
 
 
@@ -55,6 +56,7 @@ class Scorer:
         marking: Marking = "auto",
         same_course: bool = False,
         rubric: Rubric | None = None,
+        step: float | None = None,
     ) -> Result:
         """Score one answer against the nearest of its references, or by a rubric. ``text`` is the reading passage.
 
@@ -64,7 +66,9 @@ class Scorer:
         asked = Answer(answer, Question(references, question or "", text or "", rubric=rubric))
         if max_grade is not None:
             asked = replace(asked, max_grade=max_grade)
-        return self.score_class([asked], measure=measure, explain=explain, marking=marking, same_course=same_course)[0]
+        return self.score_class(
+            [asked], measure=measure, explain=explain, marking=marking, step=step, same_course=same_course
+        )[0]
 
     def score_class(
         self,
@@ -78,12 +82,14 @@ class Scorer:
         marking: Marking = "auto",
         same_course: bool = False,
         review_share: float | None = None,
+        step: float | None = None,
     ) -> list[Result]:
         """Score many answers, to any number of questions, in order. Their own grades are never read.
 
         The grader draws on the other answers to each question, unless ``alone``, and on the ``graded`` ones, which may
         come from anywhere in the course. An answer that is among those gets just that grade.
-        The ``marking`` "auto" is right-or-wrong where ``max_grade`` is 1, and else partial.
+        The ``marking`` "auto" is right-or-wrong where ``max_grade`` is 1 and nothing speaks of parts of a point, and
+        else partial. Partial ``points`` are a multiple of ``step``, which by default follows the grades or the scale.
         ``same_course`` says that new questions belong to the course that the grader was trained on.
         ``review_share``, from 0 to 1, marks just that share for review, the most worth reading.
         With a ``measure``, ``feedback`` adds the words of so many best answers to the reference.
@@ -97,16 +103,21 @@ class Scorer:
             raise InputError("feedback is for a measure, and the trained grader has its own. Name a measure.")
         if graded and (name != GRADER or alone):
             raise InputError("Graded answers help only a trained grader that scores a class. Leave them out.")
-        if marking != AUTO and name != GRADER:
-            raise InputError("Only a trained grader marks, and a measure does not. Leave the marking out.")
+        if (marking != AUTO or step is not None) and name != GRADER:
+            raise InputError("Only a grader marks, and a measure does not. Leave the marking and the step out.")
         if review_share is not None and name != GRADER:
             raise InputError("Only a grader asks for reviews, and a measure does not. Leave the review share out.")
-        if name == GRADER:
-            options = GradingOptions(alone=alone, marking=marking, same_course=same_course, review_share=review_share)
-            grade = model.grade_and_explain if explain else model.grade
-            return grade(answers, graded, options)
-        label = self.model
-        results = [Result(score, label, name) for score in model.similarity(answers, name, feedback).tolist()]
-        if explain:
-            results = [replace(one, explanation=why) for one, why in zip(results, model.explain(answers), strict=True)]
-        return results
+        if explain and not model.toolkit.has(aligner.PART):
+            raise InputError(f"Explanations need an aligner, which {self.model} lacks. Build it with [aligner].")
+        if name == GRADER and GRADER in model.scorers:
+            options = GradingOptions(
+                alone=alone, marking=marking, step=step, same_course=same_course, review_share=review_share
+            )
+            results: list[Result] = [*model.grader.grade(answers, graded, options)]
+        else:
+            results = [Result(score, self.model, name) for score in model.similarity(answers, name, feedback).tolist()]
+        if not explain:
+            return results
+        flags = [result.flags for result in results] if name == GRADER else None
+        explanations = explanations_of(model.toolkit, answers, flags)
+        return [replace(result, explanation=why) for result, why in zip(results, explanations, strict=True)]

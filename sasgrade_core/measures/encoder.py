@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache
-from itertools import chain
+from functools import cache, cached_property
+from itertools import chain, permutations
 from threading import Lock
 from typing import NamedTuple, TypeAlias
 
@@ -21,6 +21,16 @@ MAX_TOKENS = 256
 """A longer text is encoded in pieces of this length."""
 _TOKENS_AT_ONCE = 1024
 _REMEMBERED_TOKENS = 100_000
+_UNRELATED = (
+    "The ferry leaves the northern pier every morning.",
+    "Copper roofs turn green after many years.",
+    "She tuned her violin before the wedding.",
+    "Parliament postponed the vote on pensions.",
+    "A goalkeeper may handle the ball inside the box.",
+    "Simmer the lentils with garlic until soft.",
+    "Most spiders spin their webs at dusk.",
+    "The invoice was paid twice by mistake.",
+)
 
 
 Ids: TypeAlias = tuple[int, ...]
@@ -72,28 +82,34 @@ class Encoder:
         encoded = self.encode(text for pair in pairs for text in pair)
         return [_match(*(encoded[text] for text in pair)) for pair in pairs]
 
+    @cached_property
+    def baseline(self) -> Match:
+        """How well unrelated sentences match. That differs much between networks (Zhang et al. 2020, section 3)."""
+        pairs = [Pair(answer, reference) for answer, reference in permutations(_UNRELATED, 2)]
+        return Match(*np.mean(self.matches(pairs), axis=0).tolist())
+
     def encode(self, texts: Iterable[str]) -> dict[str, Encoding]:
         with self._lock:
             remembered = {text: self._known.get(text) for text in texts}
-        new = {text: self._network.tokenizer.encode(text).ids for text, one in remembered.items() if one is None}
+        new = {text: self._network.tokenizer.encode(text).ids for text in remembered if remembered[text] is None}
         pieces = {text: self._pieces(ids, whole=self._reads_all) for text, ids in new.items()}
         distinct = dict.fromkeys(chain.from_iterable(pieces.values()))
         of_piece = {piece: self._encoding(piece, vectors) for piece, vectors in self._token_vectors(distinct)}
         fresh = {text: _joined([of_piece[piece] for piece in pieces[text]]) for text in pieces}
         with self._lock:
-            self._known.update((text, one) for text, one in fresh.items() if len(one.ids) <= _REMEMBERED_TOKENS)
+            self._known.update((text, fresh[text]) for text in fresh if len(fresh[text].ids) <= _REMEMBERED_TOKENS)
         return {text: encoding or fresh[text] for text, encoding in remembered.items()}
 
     def word_vectors(self, sentences: Sequence[Sequence[str]]) -> list[Array]:
         """For each word of each sentence, the sum of its tokens' vectors."""
         encoded = [self._network.tokenizer.encode(list(words), is_pretokenized=True) for words in sentences]
-        pieces = [self._pieces(one.ids, whole=True) for one in encoded]
+        pieces = [self._pieces(tokenized.ids, whole=True) for tokenized in encoded]
         of_piece = dict(self._token_vectors(dict.fromkeys(chain.from_iterable(pieces))))
         pooled = []
-        for words, one, of_sentence in zip(sentences, encoded, pieces, strict=True):
+        for words, tokenized, of_sentence in zip(sentences, encoded, pieces, strict=True):
             tokens = np.concatenate([of_piece[piece][1 + len(self._prefix) : -1] for piece in of_sentence])
             pooled.append(np.zeros((len(words), tokens.shape[1]), tokens.dtype))
-            np.add.at(pooled[-1], np.array(one.word_ids[1:-1], int), tokens)
+            np.add.at(pooled[-1], np.array(tokenized.word_ids[1:-1], int), tokens)
         return pooled
 
     def _pieces(self, of_text: Sequence[int], *, whole: bool) -> list[Ids]:
@@ -133,6 +149,11 @@ def _match(answer: Encoding, reference: Encoding, question: Encoding) -> Match:
     best = of_reference[new or slice(None)]
     sentences = float(answer.sentence @ reference.sentence), float(answer.sentence @ question.sentence)
     return Match(sentences[0], float(best.mean()), float(best.min()), float(of_answer.mean()), sentences[1])
+
+
+def above(baseline: float, cosines: Array) -> Array:
+    """On a scale from the baseline, which is 0, to 1. On it, the cosines of different networks can be compared."""
+    return np.maximum((cosines - baseline) / max(1 - baseline, 0.1), -0.25)
 
 
 def best_cosines(left: Array, right: Array) -> tuple[Array, Array]:

@@ -10,9 +10,9 @@ from cachetools import LRUCache
 
 from sasgrade_core.arrays import Array
 from sasgrade_core.bundles.part import Part
-from sasgrade_core.measures.claims import Claim, claims_of, in_context
 from sasgrade_core.measures.networks import Network, Tokens
 from sasgrade_core.measures.protocol import Pair
+from sasgrade_core.measures.sentences import Sentence, in_context, sentences_of
 from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.scripts import Span, count_words
 
@@ -24,14 +24,14 @@ SentencePair: TypeAlias = tuple[str, str]
 """A premise and a hypothesis."""
 
 
-class Chances(NamedTuple):
+class Inference(NamedTuple):
     """That a premise entails a hypothesis, and that it contradicts it."""
 
     support: float = 0
     contradiction: float = 0
 
 
-class JudgedClaim(NamedTuple):
+class JudgedSentence(NamedTuple):
     reference: Span
     answer: Span
     """The passage that supports it best or, if none does, the one that is nearest to it."""
@@ -39,9 +39,9 @@ class JudgedClaim(NamedTuple):
     contradiction: float
 
 
-def sentence_pair(pair: Pair, claim: Span, passage: Span) -> SentencePair:
+def sentence_pair(pair: Pair, sentence: Span, passage: Span) -> SentencePair:
     """A bare reference such as "Oslo" is a statement only beside its question."""
-    hypothesis = " ".join(pair.reference[slice(*claim)].split())
+    hypothesis = " ".join(pair.reference[slice(*sentence)].split())
     if count_words(pair.reference) <= _LONGEST_BARE_REFERENCE:
         hypothesis = in_context(hypothesis, pair.given)
     return in_context(pair.answer[slice(*passage)], pair.given), hypothesis
@@ -57,30 +57,27 @@ class Entailment:
         self._network.tokenizer.enable_truncation(MAX_TOKENS)
         self._labels = [part.settings["entailment"], part.settings["contradiction"]]
         self._analyzer = analyzer
-        self._known: LRUCache[SentencePair, Chances] = LRUCache(_REMEMBERED_PAIRS)
+        self._known: LRUCache[SentencePair, Inference] = LRUCache(_REMEMBERED_PAIRS)
         self._lock = Lock()
 
     def similarity(self, pairs: Sequence[Pair]) -> Array:
-        """The mean support of the reference's claims."""
-        return np.array([fmean([claim.support for claim in claims] or [0]) for claims in self.judge_all(pairs)])
+        """The mean support of the reference's sentences."""
+        return np.array([fmean([sentence.support for sentence in sentences] or [0]) for sentences in self.judge(pairs)])
 
-    def judge(self, pair: Pair) -> list[JudgedClaim]:
-        return self.judge_all([pair])[0]
-
-    def judge_all(self, pairs: Sequence[Pair]) -> list[list[JudgedClaim]]:
-        claims = {pair: claims_of(pair, self._analyzer) for pair in pairs}
+    def judge(self, pairs: Sequence[Pair]) -> list[list[JudgedSentence]]:
+        sentences = {pair: sentences_of(pair, self._analyzer) for pair in pairs}
         chances = self.infer_all(
-            sentence_pair(pair, claim.span, passage)
-            for pair in claims
-            for claim in claims[pair]
-            for passage in claim.passages
+            sentence_pair(pair, sentence.span, passage)
+            for pair in sentences
+            for sentence in sentences[pair]
+            for passage in sentence.passages
         )
-        return [[_judged(pair, claim, chances) for claim in claims[pair]] for pair in pairs]
+        return [[_judged(pair, sentence, chances) for sentence in sentences[pair]] for pair in pairs]
 
-    def infer(self, premise: str, hypothesis: str) -> Chances:
+    def infer(self, premise: str, hypothesis: str) -> Inference:
         return self.infer_all([(premise, hypothesis)])[premise, hypothesis]
 
-    def infer_all(self, sentence_pairs: Iterable[SentencePair]) -> dict[SentencePair, Chances]:
+    def infer_all(self, sentence_pairs: Iterable[SentencePair]) -> dict[SentencePair, Inference]:
         with self._lock:
             known = {pair: self._known.get(pair) for pair in sentence_pairs}
         new = {pair: self._tokens(pair) for pair, chances in known.items() if chances is None}
@@ -101,19 +98,19 @@ class Entailment:
             logits[text] = output.astype(float)
         return logits
 
-    def _chances(self, logits: Array) -> Chances:
+    def _chances(self, logits: Array) -> Inference:
         odds = np.exp(logits - logits.max())
-        return Chances(*(odds / odds.sum())[self._labels].tolist())
+        return Inference(*(odds / odds.sum())[self._labels].tolist())
 
 
-def _judged(pair: Pair, claim: Claim, inferred: Mapping[SentencePair, Chances]) -> JudgedClaim:
+def _judged(pair: Pair, sentence: Sentence, inferred: Mapping[SentencePair, Inference]) -> JudgedSentence:
     """Such models take unrelated text for a contradiction, so only the nearest passage can contradict."""
-    if not claim.passages:
-        return JudgedClaim(claim.span, (0, 0), 0, 0)
-    chances = {passage: inferred[sentence_pair(pair, claim.span, passage)] for passage in claim.passages}
-    nearest, best = claim.passages[0], max(chances, key=lambda passage: chances[passage].support)
+    if not sentence.passages:
+        return JudgedSentence(sentence.span, (0, 0), 0, 0)
+    chances = {passage: inferred[sentence_pair(pair, sentence.span, passage)] for passage in sentence.passages}
+    nearest, best = sentence.passages[0], max(chances, key=lambda passage: chances[passage].support)
     support, contradiction = chances[best].support, chances[nearest].contradiction
-    return JudgedClaim(claim.span, best if support > max(contradiction, 0.5) else nearest, support, contradiction)
+    return JudgedSentence(sentence.span, best if support > max(contradiction, 0.5) else nearest, support, contradiction)
 
 
 def log_odds(chances: Sequence[float] | Array) -> Array:

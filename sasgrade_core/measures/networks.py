@@ -62,7 +62,7 @@ class Network:
     def _run(self, batch: list[Tokens]) -> Array:
         ids, segments = np.array(batch, np.int64).swapaxes(0, 1).copy()
         offered = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": segments}
-        inputs = {one.name: offered[one.name] for one in self._session.get_inputs()}
+        inputs = {needed.name: offered[needed.name] for needed in self._session.get_inputs()}
         return np.asarray(self._session.run(None, inputs)[0])
 
 

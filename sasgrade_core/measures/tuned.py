@@ -6,16 +6,16 @@ import numpy as np
 
 from sasgrade_core.arrays import Array
 from sasgrade_core.bundles.part import Part
-from sasgrade_core.measures.claims import claims_of, in_context
 from sasgrade_core.measures.entailment import Entailment
 from sasgrade_core.measures.protocol import Pair
+from sasgrade_core.measures.sentences import in_context, sentences_of
 from sasgrade_core.records import digest
 from sasgrade_core.text.analyzer import Analyzer
 
 
 def tuning_pair(pair: Pair, analyzer: Analyzer) -> tuple[str, str]:
-    """The premise and the hypothesis. Of a long answer, the premise has the passage nearest to each claim."""
-    nearest = sorted({claim.passages[0] for claim in claims_of(pair, analyzer) if claim.passages})
+    """The premise and the hypothesis. Of a long answer, the premise has the passage nearest to each sentence."""
+    nearest = sorted({sentence.passages[0] for sentence in sentences_of(pair, analyzer) if sentence.passages})
     premise = in_context(" ".join(pair.answer[start:end] for start, end in nearest), pair.given)
     return premise, " ".join(pair.reference.split())
 

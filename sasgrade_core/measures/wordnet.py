@@ -95,10 +95,10 @@ class WordNetMeasures:
             for word in words:
                 if word.stem in stems:
                     totals[row] += 1
-                elif rivals := [other for other in others if other.word_class == word.word_class]:
+                elif same_class := [other for other in others if other.word_class == word.word_class]:
                     rows.append(row)
-                    lengths.append(len(rivals))
-                    candidates += [word_pairs.setdefault((word, other), len(word_pairs)) for other in rivals]
+                    lengths.append(len(same_class))
+                    candidates += [word_pairs.setdefault((word, other), len(word_pairs)) for other in same_class]
         if rows:
             similarities = self._word_similarity(list(word_pairs), names)[candidates]
             np.add.at(totals, rows, np.maximum.reduceat(similarities, offsets_of(lengths)[:-1]))

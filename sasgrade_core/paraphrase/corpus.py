@@ -90,10 +90,10 @@ class Reading:
         cls, annotator: Annotator, transcripts: Sequence[str], references: Sequence[str], prompt: str, passage: str = ""
     ) -> Reading:
         *targets, question, text = teachers_texts = [
-            annotator.annotate_cached(one) for one in (*references, prompt, passage)
+            annotator.annotate_cached(wording) for wording in (*references, prompt, passage)
         ]
         annotated = [annotator.annotate(transcript, teachers_texts) for transcript in transcripts]
-        targets.sort(key=lambda one: -len(one.stems & annotated[0].stems) / (len(one.stems) or 1))
+        targets.sort(key=lambda target: -len(target.stems & annotated[0].stems) / (len(target.stems) or 1))
         return cls(annotated, targets, question, text)
 
     @property
@@ -152,7 +152,7 @@ def subcorpora(readings: Iterable[Reading], *, gold: bool) -> Iterator[tuple[str
     linked: set[Text] = set()
     for reading in readings:
         verdict = "correct" if (reading.answer.share or 0) > CORRECT_ABOVE else "incorrect"
-        closest = [one for one in reading.references if one.source == reading.answer.closest_reference]
+        closest = [target for target in reading.references if target.source == reading.answer.closest_reference]
         for transcript in reading.transcripts:
             yield f"target-{verdict}", _whole((closest or reading.references)[0], transcript)
             yield f"text-{verdict}", reading.with_passage(transcript, gold=gold)

@@ -96,8 +96,8 @@ def expect(batches: Iterable[Batch], parameters: Parameters) -> Counts:
     for batch in batches:
         both = posteriors(batch, parameters)
         for direction, posterior in enumerate(both):
-            believed = both[0].links * both[1].links if parameters.by_agreement else posterior.links
-            weighted = believed * batch.weights[:, None, None]
+            link_counts = both[0].links * both[1].links if parameters.by_agreement else posterior.links
+            weighted = link_counts * batch.weights[:, None, None]
             np.add.at(links[direction], batch.cells.ravel(), weighted.ravel())
             np.add.at(totals[direction], batch.words[direction], weighted.sum(axis=2 - direction))
             np.add.at(nulls[direction], batch.words[1 - direction], posterior.nulls * batch.weights[:, None])

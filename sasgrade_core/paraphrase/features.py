@@ -8,12 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from sasgrade_core.arrays import Array
+from sasgrade_core.measures.protocol import Pair
 from sasgrade_core.paraphrase.contrast import CONTRAST, contrast_of
 from sasgrade_core.paraphrase.corpus import Reading
 from sasgrade_core.paraphrase.fragments import Fragment
 from sasgrade_core.paraphrase.paraphraser import Comparison, Paraphraser
 from sasgrade_core.paraphrase.settings import AlignerSettings
 from sasgrade_core.text.annotated import Text
+from sasgrade_core.text.annotation import Annotator
 
 _SHAPE = ("token_overlap", "length_difference", "reference_covered", "answer_covered")
 DIRECT = tuple(f"direct_{name}" for name in (*_SHAPE, "lexical_score"))
@@ -35,11 +37,11 @@ class Evidence:
     def gather(cls, readings: Sequence[Reading], paraphraser: Paraphraser, *, gold: bool = False) -> list[Evidence]:
         pairs = [
             pair
-            for one in readings
+            for read in readings
             for pair in (
-                one.direct(),
-                one.with_passage(one.reference, gold=gold),
-                one.with_passage(one.text, gold=gold),
+                read.direct(),
+                read.with_passage(read.reference, gold=gold),
+                read.with_passage(read.text, gold=gold),
             )
         ]
         compared = paraphraser.compare(pairs)
@@ -72,7 +74,7 @@ class Evidence:
 
 
 def feature_matrix(evidence: Sequence[Evidence], settings: AlignerSettings) -> Array:
-    return np.array([one.features(settings) for one in evidence]).reshape(-1, len(NAMES))
+    return np.array([of_answer.features(settings) for of_answer in evidence]).reshape(-1, len(NAMES))
 
 
 def named_features(evidence: Sequence[Evidence], settings: AlignerSettings) -> dict[str, Array]:
@@ -87,6 +89,19 @@ def lexical_score(
     for link in (link for fragment in fragments for link in fragment.links):
         best[link.source] = max(link.source_score, best.get(link.source, 0))
     return _share(reference, best, reference.content, given, settings)
+
+
+def paraphrase_scores(paraphraser: Paraphraser, annotator: Annotator, pairs: Sequence[Pair]) -> Array:
+    """The direct lexical score, over the fragments that differ by no negation or antonym."""
+    settings = paraphraser.settings
+    readings = [Reading.annotating(annotator, [pair.answer], [pair.reference], pair.given) for pair in pairs]
+    scores = []
+    for reading, compared in zip(readings, paraphraser.compare([read.direct() for read in readings]), strict=True):
+        agreeing = [
+            fragment for fragment in compared.fragments(settings) if not paraphraser.conflict(compared, fragment)
+        ]
+        scores.append(lexical_score(reading.reference, agreeing, reading.given, settings))
+    return np.clip(scores, 0, 1)
 
 
 def _covered(spans: Iterable[range]) -> set[int]:

@@ -103,7 +103,7 @@ def conflict(
     """ "negation" or "antonym" if the two sides differ by one. With both, as in "not cheap" and "dear", they agree."""
     negated, lemmas, adjectives = [], [], set()
     for text, span in ((source, fragment.source), (target, fragment.target)):
-        sentence = text.sentences[bisect_right(text.sentences, span.start, key=lambda one: one.stop)]
+        sentence = text.sentences[bisect_right(text.sentences, span.start, key=lambda words: words.stop)]
         near = (at for at in sentence if span.start - _NEGATION_REACH <= at < span.stop + _NEGATION_REACH)
         negated.append(any(is_negator(text.tokens[at].form, meaning) for at in near))
         # Opposites are seldom linked, so they may lie anywhere in the sentence.
@@ -111,7 +111,8 @@ def conflict(
         adjectives |= {text.tokens[at].lemma for at in sentence if text.tokens[at].word_class == "a"}
     only_in = frozenset(lemmas[0] - lemmas[1]), frozenset(lemmas[1] - lemmas[0])
     opposed = have_opposites(*only_in) or any(
-        are_opposite_adjectives(one, other, meaning) for one, other in product(*(side & adjectives for side in only_in))
+        are_opposite_adjectives(first, second, meaning)
+        for first, second in product(*(side & adjectives for side in only_in))
     )
     if (negated[0] != negated[1]) == opposed:
         return ""

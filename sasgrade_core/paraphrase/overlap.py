@@ -36,11 +36,11 @@ def _rows(readings: Sequence[Reading], relations: Relations) -> list[list[float]
     words: dict[str, int] = defaultdict(lambda: len(words))
     sides = [[_new_words(text, reading) for text in (reading.reference, reading.text)] for reading in readings]
     pairs = {
-        (words[one], words[other])
+        (words[of_reference], words[of_answer])
         for reading, (left, right) in zip(readings, sides, strict=True)
         if not reading.direct().is_too_long
-        for one in {reading.reference.tokens[at].lemma for at in left}
-        for other in {reading.text.tokens[at].lemma for at in right}
+        for of_reference in {reading.reference.tokens[at].lemma for at in left}
+        for of_answer in {reading.text.tokens[at].lemma for at in right}
     }
     related: dict[tuple[str, str], tuple[str, float]] = {}
     if pairs:
@@ -98,12 +98,12 @@ def _features(
     ]
 
 
-def _match(one: Token, other: Token, related: dict[tuple[str, str], tuple[str, float]]) -> tuple[str, float] | None:
-    if one.stem == other.stem:
-        return "identical" if one.form == other.form else "lemma", 1
-    if relation := related.get((one.lemma, other.lemma)):
+def _match(first: Token, second: Token, related: dict[tuple[str, str], tuple[str, float]]) -> tuple[str, float] | None:
+    if first.stem == second.stem:
+        return "identical" if first.form == second.form else "lemma", 1
+    if relation := related.get((first.lemma, second.lemma)):
         return relation
-    return ("type", 0) if one.entity and one.entity == other.entity else None
+    return ("type", 0) if first.entity and first.entity == second.entity else None
 
 
 def _chunk_overlap(text: Text, new: set[int], linked: dict[int, int]) -> float:

@@ -52,7 +52,7 @@ def thesaurus_arrays(text: str) -> dict[str, Array]:
     return {
         "thesaurus": words.terms,
         "groups": numbers,
-        "groups_offsets": offsets_of([len(one) for one in groups_of_words]),
+        "groups_offsets": offsets_of([len(of_word) for of_word in groups_of_words]),
     }
 
 
@@ -100,7 +100,7 @@ class Relations:
         return left != right and not self._senses(left)[2].isdisjoint(self._senses(right)[0])
 
     def _have_opposites(self, left: frozenset[str], right: frozenset[str]) -> bool:
-        return any(self.are_opposites(one, other) for one in left for other in right)
+        return any(self.are_opposites(first, second) for first in left for second in right)
 
     @staticmethod
     def _spelling(words: Sequence[str], left: Array, right: Array) -> Array:

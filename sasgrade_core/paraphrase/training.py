@@ -25,7 +25,7 @@ def rare_words(readings: Sequence[Reading], min_learners: int) -> set[str]:
         for token in (token for text in reading.transcripts for token in text.tokens):
             users[token.key].add(reading.answer.student or row)
     teachers_texts = (
-        {text for one in readings for text in (*one.references, one.question, one.passage)} if users else set()
+        {text for read in readings for text in (*read.references, read.question, read.passage)} if users else set()
     )
     public = {token.key for text in teachers_texts for token in text.tokens}
     return {word for word, learners in users.items() if len(learners) < min_learners} - public

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from sasgrade_core.answers.answer import MAX_ANSWER_CHARACTERS
 from sasgrade_core.bundles.manifest import Manifest
-from sasgrade_core.grading.part_table import PARTS
-from sasgrade_core.grading.rules import Rules
+from sasgrade_core.parts.table import PARTS
+from sasgrade_core.parts.toolkit import text_rules_of
 from sasgrade_core.records import flattened
 from sasgrade_core.reports.figure_meanings import AGREEMENT, explained
 from sasgrade_core.reports.page import render
@@ -54,7 +54,7 @@ def card_data(manifest: Manifest) -> dict[str, object]:
 
 def _lacks(manifest: Manifest) -> list[str]:
     """What the model does without, because there is none for its language."""
-    rules = Rules.of(manifest).text
+    rules = text_rules_of(manifest)
     is_there = {
         "a stemmer or lemmas, so each form of a word counts as another word": rules.terms.stemmer
         or rules.terms.lemmatizer,
@@ -62,7 +62,7 @@ def _lacks(manifest: Manifest) -> list[str]:
         "a tagger, so it sees no word classes or phrases": rules.grammar.tagger,
         "a dictionary, so it repairs no spelling and spots no gibberish": rules.grammar.dictionary,
         "a WordNet": rules.language == ENGLISH,
-        "number words, so it compares only digits exactly": rules.values.numbers or not manifest.rules,
+        "number words, so it compares only digits exactly": rules.values.numbers,
         "a list of negations": rules.meaning.negators,
         "the small words by which it could tell a list of options or an excuse": rules.meaning.first_person,
     }

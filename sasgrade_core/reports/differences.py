@@ -3,7 +3,7 @@
 from typing import Any
 
 from sasgrade_core.bundles.manifest import Manifest
-from sasgrade_core.grading.rules import Rules
+from sasgrade_core.parts.toolkit import text_rules_of
 from sasgrade_core.records import flattened
 
 
@@ -25,7 +25,7 @@ def _sections(manifest: Manifest) -> dict[str, dict[str, Any]]:
     return {
         "settings": flattened(lineage.profile),
         "data": flattened(lineage.model_dump(include={"base", "dump_date", "dump_checksums", "counts", "packages"})),
-        "rules": flattened(Rules.of(manifest).model_dump()),
+        "rules": flattened({"text": text_rules_of(manifest).model_dump()}),
         "metrics": flattened(manifest.metrics),
         "files": {path: file.sha256[:12] for path, file in manifest.files.items()},
     }

@@ -8,7 +8,7 @@ import numpy as np
 from sasgrade_core.answers.answer import Answer, classes_of
 from sasgrade_core.evaluation.metrics import Graded
 from sasgrade_core.evaluation.trial import Trial
-from sasgrade_core.grading.grade import Grade
+from sasgrade_core.grading.result import Grade
 from sasgrade_core.reports import figure_meanings
 from sasgrade_core.reports.figure_meanings import ExplainedFigure, explained
 from sasgrade_core.reports.flags import FLAG_MEANINGS
@@ -56,14 +56,14 @@ def evaluation_page(trial: Trial, figures: Mapping[str, Any]) -> str:
 
 def _sections(figures: Mapping[str, Any]) -> dict[str, list[ExplainedFigure]]:
     """By heading. A kind of evaluation that lacks a section's figures leaves it empty."""
-    rival, people = figures.get("against") or {}, figures.get("two_people") or {}
+    baseline, people = figures.get("against") or {}, figures.get("two_people") or {}
     return {
         "How close are the scores to the grades?": explained(figure_meanings.AGREEMENT, figures, figures["intervals"]),
         "Does it tell right from wrong?": explained(figure_meanings.VERDICTS, figures)
         or explained(figure_meanings.THRESHOLD, figures),
         "Does it know when it is unsure?": explained(figure_meanings.CERTAINTY, figures),
-        f"Is it better than the measure {rival.get('measure')}?": explained(
-            figure_meanings.RIVAL, figures, {"against.difference": rival.get("interval")}
+        f"Is it better than the measure {baseline.get('measure')}?": explained(
+            figure_meanings.BASELINE, figures, {"against.difference": baseline.get("interval")}
         ),
         "How close is a second person, taking the model's place?": explained(figure_meanings.AGREEMENT, people),
     }
@@ -103,7 +103,7 @@ def _means_of_tenths(graded: Graded) -> Points:
 
 
 def _errors_after_review(graded: Graded, grades: Sequence[Grade]) -> Points:
-    surest_first = np.argsort([grade.expected_error for grade in grades], kind="stable")
+    surest_first = np.argsort([grade.review_priority for grade in grades], kind="stable")
     points = []
     for reviewed in np.linspace(0, 0.9, 19):
         left = max(round(len(grades) * (1 - reviewed)), 1)

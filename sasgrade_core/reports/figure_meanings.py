@@ -21,7 +21,7 @@ def _p_value(chance: float) -> str:
 
 
 @dataclass(frozen=True)
-class Meaning:
+class Caption:
     name: str
     text: str
     format: Callable[[float], str] = decimal
@@ -36,88 +36,93 @@ class ExplainedFigure:
 
 
 AGREEMENT = {
-    "pearson": Meaning(
+    "pearson": Caption(
         "Correlation (Pearson's r)",
         "How closely scores rise and fall with grades: 1 is perfectly, and 0 not at all. It should reach 0.70.",
     ),
-    "spearman": Meaning(
+    "spearman": Caption(
         "Order (Spearman's ρ)", "Whether the scores put the answers in the order that the grades do. 1 is the best."
     ),
-    "rmse": Meaning(
+    "rmse": Caption(
         "Typical error (RMSE)", "How many points a score is off, with large errors counting extra. 0 is the best."
     ),
-    "kappa": Meaning(
+    "kappa": Caption(
         "Agreement (kappa)",
         "Quadratic kappa: how often and how nearly score and grade agree. 1 is always, and 0 as by chance. "
         "It should reach 0.70.",
     ),
-    "standardised_mean_difference": Meaning(
+    "standardised_mean_difference": Caption(
         "Leniency (SMD)",
         "Above 0 the scores are more generous than the grades, and below 0 stricter. It is in standard deviations, "
         "and should be within 0.15.",
         "{:+.2f}".format,
     ),
-    "exact_agreement": Meaning("Same grade", "Score and grade are equal, once rounded to whole points.", percent),
-    "adjacent_agreement": Meaning(
+    "exact_agreement": Caption("Same grade", "Score and grade are equal, once rounded to whole points.", percent),
+    "adjacent_agreement": Caption(
         "Within one point", "They are at most one point apart, once rounded. On a scale of 0 to 1, all are.", percent
     ),
-    "pearson_per_assignment": Meaning(
+    "pearson_per_assignment": Caption(
         "Correlation of totals", "Pearson's r between each learner's total score and total grade for an assignment."
     ),
 }
 VERDICTS = {
-    "wrong_accepted_unflagged": Meaning(
+    "wrong_accepted_unflagged": Caption(
         "Wrong answers let through",
         "Of the wrong answers, those that were accepted with no request for review. Nobody would notice them.",
         percent,
     ),
-    "accuracy": Meaning("Same verdict", "The model and the person both take it for right, or both for wrong.", percent),
-    "majority_baseline": Meaning(
+    "right_rejected_unflagged": Caption(
+        "Right answers failed",
+        "Of the right answers, those that were rejected with no request for review. Nobody would notice them either.",
+        percent,
+    ),
+    "accuracy": Caption("Same verdict", "The model and the person both take it for right, or both for wrong.", percent),
+    "majority_baseline": Caption(
         "Without reading", "What the commoner verdict would reach if all got it. The model should beat this.", percent
     ),
-    "weighted_f1": Meaning(
+    "weighted_f1": Caption(
         "Weighted F1", "Finding the right and the wrong answers without false alarms, in one figure. 1 is the best."
     ),
 }
 CERTAINTY = {
-    "review_share": Meaning("Marked for review", "The share of answers that a person is asked to read.", percent),
-    "rmse_of_surest_80": Meaning(
+    "review_share": Caption("Marked for review", "The share of answers that a person is asked to read.", percent),
+    "rmse_of_surest_80": Caption(
         "Error of the surest 80%",
         "The typical error, in points, without the least sure fifth. It is below that of all answers if the model "
         "knows when it is unsure.",
     ),
-    "coverage": Meaning(
+    "coverage": Caption(
         "Grade within the range",
         "Each score comes with a range. This is how often that held the person's grade. 90% is the usual aim.",
         percent,
     ),
-    "interval_width": Meaning(
+    "interval_width": Caption(
         "Width of the range", "On average, as a share of the scale. A wide range is safe, but says little.", percent
     ),
-    "calibrated_share": Meaning(
+    "calibrated_share": Caption(
         "Calibrated", "Scores whose range rests on grades of this course. Others may be too high or too low.", percent
     ),
 }
 THRESHOLD = {
-    "accept.threshold": Meaning(
+    "accept.threshold": Caption(
         "Best pass mark", "The score, from 0 to 1, that best parts the right answers from the wrong ones here."
     ),
-    "accept.accuracy": Meaning(
+    "accept.accuracy": Caption(
         "Same verdict by a pass mark", "How often such a mark, chosen on other answers, agrees with people.", percent
     ),
     "accept.majority_baseline": VERDICTS["majority_baseline"],
 }
-RIVAL = {
-    "against.pearson": Meaning("Its correlation", "Pearson's r of that measure, on the same answers."),
-    "against.difference": Meaning(
+BASELINE = {
+    "against.pearson": Caption("Its correlation", "Pearson's r of that measure, on the same answers."),
+    "against.difference": Caption(
         "Difference in correlation", "Above 0, the scores of this page follow the grades better.", "{:+.2f}".format
     ),
-    "against.p": Meaning("p-value", "Under 0.05, so large a difference is unlikely to come by chance.", _p_value),
+    "against.p": Caption("p-value", "Under 0.05, so large a difference is unlikely to come by chance.", _p_value),
 }
 
 
 def explained(
-    meanings: Mapping[str, Meaning], figures: Mapping[str, Any], intervals: Mapping[str, Any] | None = None
+    meanings: Mapping[str, Caption], figures: Mapping[str, Any], intervals: Mapping[str, Any] | None = None
 ) -> list[ExplainedFigure]:
     """Those of the figures that have a value. A nested one has a key such as ``accept.threshold``."""
     values, rows = flattened(figures), []

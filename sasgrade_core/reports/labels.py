@@ -1,11 +1,10 @@
 """How a page names a question, and the learner behind an answer."""
 
 from sasgrade_core.answers.answer import Answer, Question
-from sasgrade_core.text.analyzer import plain
 
 
 def question_heading(question: Question) -> str:
-    return plain(" · ".join(filter(None, (question.id, question.prompt))) or question.references[0])
+    return " · ".join(filter(None, (question.id, question.prompt))) or question.references[0]
 
 
 def who_wrote(answer: Answer) -> list[str]:

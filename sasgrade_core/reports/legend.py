@@ -4,9 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from sasgrade_core.answers.rubric import CONTRADICTED, MET, MISSING, PARTLY_MET
-from sasgrade_core.grading.grade import PERSON
-from sasgrade_core.grading.marking import RIGHT_OR_WRONG
-from sasgrade_core.grading.result import Result
+from sasgrade_core.grading.result import PERSON, Result
 from sasgrade_core.reports import marks
 from sasgrade_core.reports.flags import FLAG_MEANINGS
 
@@ -86,8 +84,6 @@ def _of_grades(results: Sequence[Result]) -> dict[str, str]:
         "Needs review": "A person should read it, because the model is unsure. Other answers can be misjudged too.",
         "Flagged": "A check has noticed something in the answer. The flag says what.",
     }
-    if any(result.marking == RIGHT_OR_WRONG for result in results):
-        terms["Points"] += " Where answers are marked right or wrong, it is the chance that the answer is right."
     if any(result.low != result.high for result in results):
         terms["Range"] = "Where a person's grade is likely to lie. The wider it is, the less sure the model is."
     if any(result.calibrated is False for result in results):

@@ -7,9 +7,7 @@ from typing import TypeAlias
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.answers.rubric import CONTRADICTED
 from sasgrade_core.grading.explanation import Span
-from sasgrade_core.grading.result import Result
-from sasgrade_core.grading.rubrics.results import RubricResult
-from sasgrade_core.text.analyzer import plain
+from sasgrade_core.grading.result import Result, RubricResult
 
 COVERED, MISSED, UNSUPPORTED, CONFLICT = "covered", "missed", "unsupported", "conflict"
 
@@ -53,4 +51,4 @@ def _pieces(text: str, spans_by_kind: Mapping[str, Sequence[Span]]) -> Pieces:
         if pieces and pieces[-1][1] == kind:
             piece = pieces.pop()[0] + piece
         pieces.append((piece, kind))
-    return [(plain(piece), kind) for piece, kind in pieces]
+    return pieces

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from sasgrade_core.answers.answer import Answer, classes_of
 from sasgrade_core.answers.output import OutputRow
 from sasgrade_core.answers.rubric import CONTRADICTED, MET, MISSING, PARTLY_MET
-from sasgrade_core.grading.result import Result
-from sasgrade_core.grading.rubrics.results import RubricResult
+from sasgrade_core.grading.result import Result, RubricResult
 
 
 def missed_points(answers: Sequence[Answer], results: Sequence[Result]) -> list[OutputRow]:
@@ -23,8 +22,8 @@ def missed_points(answers: Sequence[Answer], results: Sequence[Result]) -> list[
 def _of_key_points(graded: Sequence[RubricResult]) -> list[tuple[float, OutputRow]]:
     """A key point goes wrong unless it is met, and a misconception if it is."""
     rows: list[tuple[float, OutputRow]] = []
-    for of_point in zip(*(one.key_points for one in graded), strict=True):
-        point, counts = of_point[0], Counter(one.verdict for one in of_point)
+    for of_point in zip(*(result.key_points for result in graded), strict=True):
+        point, counts = of_point[0], Counter(marked.verdict for marked in of_point)
         wrong = counts[MET] if point.worth < 0 else len(of_point) - counts[MET]
         by_verdict = {
             verdict.replace(" ", "_"): counts[verdict] for verdict in (MET, PARTLY_MET, MISSING, CONTRADICTED)
@@ -36,8 +35,8 @@ def _of_key_points(graded: Sequence[RubricResult]) -> list[tuple[float, OutputRo
 def _of_criteria(graded: Sequence[RubricResult]) -> list[tuple[float, OutputRow]]:
     """A criterion goes wrong below its top level."""
     rows: list[tuple[float, OutputRow]] = []
-    for of_criterion in zip(*(one.levels for one in graded), strict=True):
-        top, counts = of_criterion[0].top_level, Counter(one.level for one in of_criterion)
+    for of_criterion in zip(*(result.levels for result in graded), strict=True):
+        top, counts = of_criterion[0].top_level, Counter(result.level for result in of_criterion)
         spread = ", ".join(f"{counts[level]} at level {level:g}" for level in sorted(counts))
         row: OutputRow = {"key_point": of_criterion[0].criterion, "points": top, "levels": spread}
         rows.append((1 - counts[top] / len(of_criterion), row))

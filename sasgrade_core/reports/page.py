@@ -4,7 +4,6 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sasgrade_core.text.analyzer import plain
 from sasgrade_core.text.editors import tidied
 
 
@@ -47,7 +46,6 @@ def _templates() -> Environment:
     environment.filters |= {
         "counted": counted,
         "excerpt": _excerpt,
-        "plain": plain,
         "points": points,
         "shown": shown,
         "thousands": "{:,}".format,

@@ -13,8 +13,8 @@ from sasgrade_core.answers.platform import is_ungraded
 from sasgrade_core.answers.rows import Row, read_rows
 from sasgrade_core.answers.sheets import LIST_SEPARATOR, check_suffix, is_summary, parse_number, report_passed_over
 from sasgrade_core.errors import InputError, some_of, warn
-from sasgrade_core.grading.grade import PERSON
-from sasgrade_core.grading.marking import RIGHT_OR_WRONG
+from sasgrade_core.grading.options import RIGHT_OR_WRONG
+from sasgrade_core.grading.result import PERSON
 from sasgrade_core.storage import Location
 
 CENT = Decimal("0.01")
@@ -25,7 +25,7 @@ _IMPORTED_ID = re.compile(r"row(\d+)-q")
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScoredAnswer:
+class ScoredRow:
     row: int
     attempt: str
     """Empty unless the table was imported."""
@@ -42,7 +42,7 @@ class ScoredAnswer:
     by_person: bool
     awaits_review: bool
     is_a_chance: bool
-    """It is marked right or wrong, so the model's points are the chance that it is right."""
+    """It is marked right or wrong, and sasgrade 0.2 gave it the chance that it is right as its points."""
     feedback: str
     comment: str
 
@@ -51,7 +51,7 @@ class ScoredAnswer:
 class Student:
     id: str
     name: str
-    answers: list[ScoredAnswer]
+    answers: list[ScoredRow]
 
     @property
     def has_several_attempts(self) -> bool:
@@ -105,7 +105,7 @@ def read_students(file: Location, columns: Columns, *, by_verdict: bool = False)
     return students
 
 
-def _as_verdict(answer: ScoredAnswer) -> ScoredAnswer:
+def _as_verdict(answer: ScoredRow) -> ScoredRow:
     if not answer.is_a_chance or answer.points is None or answer.max_grade is None:
         return answer
     is_right = answer.points / answer.max_grade > Decimal(CORRECT_ABOVE)
@@ -167,14 +167,14 @@ def _decimal(row: Row, column: str) -> Decimal | None:
     return None if number is None else Decimal(repr(number))
 
 
-def _answer(row: Row, scales: dict[str, Decimal]) -> ScoredAnswer:
+def _answer(row: Row, scales: dict[str, Decimal]) -> ScoredRow:
     points, scale = _decimal(row, "points"), _decimal(row, "max_grade") or scales.get(_question_key(row))
     if points is not None and points < 0:
         raise row.error("points", f"{row['points']} is below 0. Correct it.")
     if points is not None and scale is not None and points > scale + _LAST_DIGIT:
         raise row.error("points", f"{row['points']} is above the max_grade of {written(scale)}. Correct one of them.")
     imported = _IMPORTED_ID.match(row["id"])
-    return ScoredAnswer(
+    return ScoredRow(
         row=row.number,
         attempt=imported[1] if imported else "",
         assignment=row["assignment"],

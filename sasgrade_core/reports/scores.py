@@ -51,7 +51,7 @@ class ScoredQuestion:
 
     @property
     def to_review(self) -> int:
-        return sum(bool(one.result.needs_review) for one in self.answers)
+        return sum(bool(entry.result.needs_review) for entry in self.answers)
 
 
 def scores_page(answers: Sequence[Answer], results: Sequence[Result]) -> str:
@@ -59,13 +59,13 @@ def scores_page(answers: Sequence[Answer], results: Sequence[Result]) -> str:
         ScoredAnswer(answer, result, who_wrote(answer) or [f"Answer {number}"], *marked_texts(answer, result))
         for number, (answer, result) in enumerate(zip(answers, results, strict=True), 1)
     ]
-    kinds_of_mark = {kind for one in scored for _, kind in (*one.text, *one.reference)}
+    kinds_of_mark = {kind for entry in scored for _, kind in (*entry.text, *entry.reference)}
     uncalibrated = [result for result in results if result.calibrated is False]
-    questions = [_question(one, [scored[row] for row in rows]) for one, rows in classes_of(answers).items()]
+    questions = [_question(question, [scored[row] for row in rows]) for question, rows in classes_of(answers).items()]
     return render(
         "scores.html",
         count=len(answers),
-        counts=Counter(state for one in scored for state in one.states),
+        counts=Counter(state for entry in scored for state in entry.states),
         model=results[0].model,
         measure=results[0].measure,
         is_graded=results[0].mode is not None,
@@ -81,11 +81,11 @@ def scores_page(answers: Sequence[Answer], results: Sequence[Result]) -> str:
 
 
 def _question(question: Question, scored: list[ScoredAnswer]) -> ScoredQuestion:
-    missed = missed_points([one.answer for one in scored], [one.result for one in scored])
+    missed = missed_points([entry.answer for entry in scored], [entry.result for entry in scored])
     headers = headers_of(missed)[1:]
     return ScoredQuestion(
         question_heading(question),
-        sorted(scored, key=lambda one: _uncertainty(one.result), reverse=True),
+        sorted(scored, key=lambda entry: _uncertainty(entry.result), reverse=True),
         headers,
         [[shown(row, header) for header in headers] for row in missed],
     )

@@ -10,7 +10,7 @@ from sasgrade_core.bundles.manifest import Manifest
 @dataclass(frozen=True)
 class TrainingData:
     grades: int | None
-    """That its grader was trained on. 0 for the ready grader, and None if the manifest does not say."""
+    """That its grader was trained on. 0 for the shipped weights, and None if the manifest does not say."""
     has_answers: bool | None
     """Whether it was given learners' answers, graded or not. None if the manifest does not say."""
     unlicensed_sets: int
@@ -29,7 +29,7 @@ class TrainingData:
         return cls(
             grades=lineage.counts.get("grader", {}).get("grades"),
             has_answers=None if sets is None else bool(sets),
-            unlicensed_sets=sum(not one.get("licence") for one in sets or ()),
+            unlicensed_sets=sum(not answer_set.get("licence") for answer_set in sets or ()),
             has_wikipedia=any(licence.startswith("Wikipedia") for licence in manifest.licences),
             dump_date=lineage.dump_date,
             folders=[name for name, corpus in profile.get("corpora", {}).items() if corpus.get("folder")],

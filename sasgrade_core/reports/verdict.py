@@ -15,14 +15,14 @@ _NOTICEABLE = 0.02
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Conclusion:
     headline: str
     is_good: bool
     findings: list[str]
     cautions: list[str]
 
 
-def verdict(cases: Sequence[Case], figures: Mapping[str, Any]) -> Verdict:
+def verdict(cases: Sequence[Case], figures: Mapping[str, Any]) -> Conclusion:
     is_good = False
     if figures.get("trained_on"):
         headline = "These figures flatter the model, because it was trained on answers among these."
@@ -35,7 +35,7 @@ def verdict(cases: Sequence[Case], figures: Mapping[str, Any]) -> Verdict:
     else:
         headline, is_good = "On these answers, the scores agree well with people's grades.", True
     findings = [_distance(cases), *_of_verdicts(cases, figures)]
-    return Verdict(headline, is_good, findings, list(_cautions(cases, figures)))
+    return Conclusion(headline, is_good, findings, list(_cautions(cases, figures)))
 
 
 def _distance(cases: Sequence[Case]) -> str:
@@ -47,11 +47,11 @@ def _distance(cases: Sequence[Case]) -> str:
         return f"{points(share * max(scales))} of {max(scales):g} points"
 
     sentence = f"On average, a score is {amount(fmean(case.gap for case in cases))} away from the person's grade."
-    lean = fmean(case.score - (case.answer.share or 0) for case in cases)
-    if abs(lean) < _NOTICEABLE:
+    bias = fmean(case.score - (case.answer.share or 0) for case in cases)
+    if abs(bias) < _NOTICEABLE:
         return sentence
-    side = "more generous" if lean > 0 else "stricter"
-    return f"{sentence} Overall, the scores are {side} than people, by {amount(abs(lean))}."
+    side = "more generous" if bias > 0 else "stricter"
+    return f"{sentence} Overall, the scores are {side} than people, by {amount(abs(bias))}."
 
 
 def _of_verdicts(cases: Sequence[Case], figures: Mapping[str, Any]) -> Iterator[str]:

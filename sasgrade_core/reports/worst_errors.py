@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sasgrade_core.answers.answer import CORRECT_ABOVE, Answer
 from sasgrade_core.evaluation.trial import Trial
-from sasgrade_core.grading.grade import Grade
+from sasgrade_core.grading.result import Grade
 from sasgrade_core.reports.labels import question_heading, who_wrote
 
 _MOST_SHOWN = 20

@@ -66,7 +66,8 @@ def create_app(catalogue: Catalogue, token: str | None = None, workers: int = 1)
     async def bad_body(_: Request, error: RequestValidationError) -> Response:
         """FastAPI's own reply would repeat the whole input."""
         problems = (
-            f"{'.'.join(map(ascii, one['loc'][1:]))}: {one['msg']}".replace("'", "") for one in error.errors()[:5]
+            f"{'.'.join(map(ascii, problem['loc'][1:]))}: {problem['msg']}".replace("'", "")
+            for problem in error.errors()[:5]
         )
         return JSONResponse({"detail": "; ".join(problems)}, 422)
 

@@ -13,7 +13,7 @@ from anyio import CapacityLimiter, to_thread
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.evaluation.drift import Tally
 from sasgrade_core.grading.model import Model
-from sasgrade_core.grading.result import Result
+from sasgrade_core.grading.result import GRADER, Result
 from sasgrade_core.service.catalogue import Catalogue
 from sasgrade_core.service.jobs import Job
 from sasgrade_core.service.limits import check_work, work_of
@@ -128,5 +128,7 @@ class Lanes:
 
 def _weighed(model: Model, job: Job) -> tuple[list[Answer], int]:
     """All its answers, with the rubrics that the model has for them, and the work that they are."""
-    answers = list(model.with_stored_rubrics([*job.answers, *job.graded]))
+    answers = [*job.answers, *job.graded]
+    if GRADER in model.scorers:
+        answers = list(model.grader.rubrics.given_to(answers))
     return answers, work_of(answers, model.analyzer.max_word_pairs, explain=job.options["explain"])

@@ -1,6 +1,6 @@
 """How much work a request is. It is told from the texts alone, so too much is refused before any is done.
 
-The weights follow the times that ``benchmarks/service_limits.py`` measures.
+The weights follow the times that ``benchmarks/speed/service_limits.py`` measures.
 """
 
 import re

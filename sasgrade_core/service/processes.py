@@ -18,7 +18,7 @@ from sasgrade_core.bundles.bundle import Bundle
 from sasgrade_core.bundles.manifest import Manifest
 from sasgrade_core.errors import InputError, InputWarning
 from sasgrade_core.grading.model import Model
-from sasgrade_core.grading.part_kind import ONNX_RUNTIME
+from sasgrade_core.parts.kind import NETWORKS
 from sasgrade_core.service.jobs import Job, Scored
 from sasgrade_core.storage import Location
 
@@ -42,7 +42,7 @@ class _Version(NamedTuple):
 
 def needs_processes(model: Model) -> bool:
     """A network runs on every core in one process, and each further one would need its own copy of the weights."""
-    return not any(kind.extra is ONNX_RUNTIME for kind in model.toolkit.kinds)
+    return not any(kind.extra is NETWORKS for kind in model.toolkit.kinds)
 
 
 class Processes:

@@ -44,5 +44,6 @@ class RubricBody(Body):
     levels: list[LevelBody] = Field(default_factory=list, max_length=MAX_WORDINGS)
 
     def record(self) -> Rubric:
-        levels = tuple(Level(one.level, one.description, one.criterion, one.name) for one in self.levels)
-        return Rubric(tuple(one.record() for one in self.key_points), self.group_max, parse_scale(self.scale), levels)
+        levels = tuple(Level(stated.level, stated.description, stated.criterion, stated.name) for stated in self.levels)
+        key_points = tuple(point.record() for point in self.key_points)
+        return Rubric(key_points, self.group_max, parse_scale(self.scale), levels)

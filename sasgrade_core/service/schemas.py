@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from sasgrade_core.answers.answer import MAX_ANSWER_CHARACTERS, MAX_PASSAGE_CHARACTERS, Answer, Question
 from sasgrade_core.answers.rubric import MAX_WORDINGS
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.marking import Marking
+from sasgrade_core.grading.options import Marking
 from sasgrade_core.grading.result import Result
 from sasgrade_core.service.rubric_schemas import Body, RubricBody, Wording
 
@@ -32,11 +32,12 @@ class _Asked(Body):
     measure: str | None = Field(None, description="By default the trained grader, or else combined.")
     explain: bool = False
     marking: Marking = Field("auto", description="auto is right-or-wrong where max_grade is 1, and else partial.")
+    step: float | None = Field(None, gt=0, description="Of partial points. By default it follows the grades or scale.")
     same_course: bool = Field(False, description="The question is of the course that the grader was trained on.")
 
     def options(self) -> dict[str, Any]:
         """As ``Scorer.score_class`` takes them."""
-        return self.model_dump(include={"measure", "explain", "marking", "same_course"})
+        return self.model_dump(include={"measure", "explain", "marking", "step", "same_course"})
 
     def asked(self) -> Question:
         references = (self.reference,) if isinstance(self.reference, str) else tuple(self.reference)
@@ -87,7 +88,7 @@ class ClassRequest(_Asked):
 
     def records(self) -> tuple[list[Answer], list[Answer]]:
         blank = self.unanswered()
-        graded = [one.record(blank.question, blank.max_grade) for one in self.graded]
+        graded = [body.record(blank.question, blank.max_grade) for body in self.graded]
         return [replace(blank, text=text) for text in self.answers], graded
 
 

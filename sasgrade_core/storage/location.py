@@ -141,14 +141,6 @@ class Location:
         with self._open() as place:
             return place.create(content)
 
-    def rename(self, target: Location) -> None:
-        if self.path and target.path:
-            with self._open():
-                self.path.replace(target.path)
-        else:
-            target.copy_from(self)
-            self.delete()
-
     def delete(self) -> None:
         """Remove this file, or this folder with all that is in it."""
         with self._open() as place:

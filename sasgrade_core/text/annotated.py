@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.folding import fold
+from sasgrade_core.text.polarity import is_negator
 
 _GRAM = 4
 
@@ -69,6 +70,10 @@ class Text:
         return sum(token.is_word for token in self.tokens)
 
     @cached_property
+    def negators(self) -> int:
+        return sum(is_negator(token.form, self.analyzer.meaning) for token in self.tokens)
+
+    @cached_property
     def clean(self) -> str:
         """Plain text with its spelling repaired."""
         return self._repaired(self.tokens, 0, len(self.source))
@@ -96,7 +101,9 @@ class Text:
     @cached_property
     def forms(self) -> dict[str, str]:
         """Each folded word, with its first spelling in the text."""
-        return {token.form: self.source[token.start : token.end] for token in self.tokens[::-1] if token.is_word}
+        typed = {token.form: self.source[token.start : token.end] for token in self.tokens[::-1] if token.is_word}
+        # A word that was read from LaTeX has no spelling of its own in the source.
+        return {form: spelling if fold(spelling) == form else form for form, spelling in typed.items()}
 
     @cached_property
     def sentence_stems(self) -> list[frozenset[str]]:

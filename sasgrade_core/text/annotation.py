@@ -13,7 +13,7 @@ from sasgrade_core.text.chunks import Chunker
 from sasgrade_core.text.editors import tidied
 from sasgrade_core.text.folding import fold
 from sasgrade_core.text.sentences import split_sentences
-from sasgrade_core.text.spacy_model import SpacyModel, Syntax
+from sasgrade_core.text.spacy_model import Parse, SpacyModel
 from sasgrade_core.text.tagger import TagGroups, tagger
 from sasgrade_core.text.vocabulary import Vocabulary
 from sasgrade_core.workloads import remembered
@@ -46,7 +46,7 @@ class Annotator:
     def annotate(self, source: str, teachers_texts: Sequence[Text] = ()) -> Text:
         """Misspelt words are replaced from ``teachers_texts``. Tokens keep their places in ``source``."""
         text, places = tidied(source)
-        known = [one.forms for one in teachers_texts] if self._repair_spelling else []
+        known = [teachers_text.forms for teachers_text in teachers_texts] if self._repair_spelling else []
         tokens: list[Token] = []
         sentences, all_chunks, triples, brackets = [], [], [], []
         for spans in split_sentences(text, self._analyzer):
@@ -68,10 +68,10 @@ class Annotator:
         tags = self._tagger.tags(words)
         return tuple(self._describe(word, tag, "")[1] for word, tag in zip(words, tags, strict=True))
 
-    def _syntax(self, words: list[str], tags: list[str]) -> Syntax:
+    def _syntax(self, words: list[str], tags: list[str]) -> Parse:
         chunks = self._chunker.chunks(tags)
         if self._spacy is None:
-            return Syntax([self._chunker.entity(word, tag) for word, tag in zip(words, tags, strict=True)], chunks, [])
+            return Parse([self._chunker.entity(word, tag) for word, tag in zip(words, tags, strict=True)], chunks, [])
         parsed = self._spacy.syntax(words)
         # spaCy has noun chunks only.
         taken = {at for chunk in parsed.chunks for at in chunk}

@@ -73,6 +73,10 @@ class Meaning(Record):
     """These negate an adjective, and mean something else before other words."""
     opposites: Words = frozenset()
     """Pairs of lemmas, with a slash between the two."""
+    excuses: Words = frozenset()
+    """An answer with no other content words says nothing, if it also denies something or is about the learner, ..."""
+    admissions: Words = frozenset()
+    """... or has one of these."""
     first_person: Words = frozenset()
 
 

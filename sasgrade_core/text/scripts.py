@@ -55,7 +55,7 @@ def without_joiners(word: str) -> str:
 
 def is_of_letters(word: str) -> bool:
     """As ``str.isalpha``, but with marks."""
-    return word.isalpha() or (word[:1].isalpha() and all(one.isalpha() or _is_mark(one) for one in word))
+    return word.isalpha() or (word[:1].isalpha() and all(char.isalpha() or _is_mark(char) for char in word))
 
 
 @cache

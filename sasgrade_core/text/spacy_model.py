@@ -11,7 +11,7 @@ _ENTITY_TAGS = {"PER": "PERSON", "PERSON": "PERSON", "ORG": "ORGANIZATION", "LOC
 _ENTITY_TAGS |= {"DATE": "DATE"}
 
 
-class Syntax(NamedTuple):
+class Parse(NamedTuple):
     entities: list[str]
     chunks: list[range]
     triples: list[tuple[int, str, int]]
@@ -39,11 +39,11 @@ class SpacyModel:
         self._model = load_model_from_config(load_config_from_str(config.tobytes().decode()))
         self._model.from_bytes(weights.tobytes())
 
-    def syntax(self, words: list[str]) -> Syntax:
+    def syntax(self, words: list[str]) -> Parse:
         from spacy.tokens import Doc
 
         parsed = self._model(Doc(self._model.vocab, words))
-        return Syntax(
+        return Parse(
             [_ENTITY_TAGS.get(token.ent_type_, "") for token in parsed],
             [range(chunk.start, chunk.end) for chunk in parsed.noun_chunks],
             [(token.head.i, token.dep_, token.i) for token in parsed if token.head.i != token.i],

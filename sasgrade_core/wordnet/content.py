@@ -45,7 +45,7 @@ def from_corpus(
     numbers, stems = zip(*senses, strict=True)
     sharing = Counter(stems)
     classes = arrays["classes"]
-    shares = take(counts, terms.ids(stems)) / np.array([sharing[one] for one in stems])
+    shares = take(counts, terms.ids(stems)) / np.array([sharing[stem] for stem in stems])
     direct_counts = 1 + np.bincount(numbers, shares, len(classes))
     below, above = np.divmod(arrays["ancestors"], len(classes) + 1)
     inherited = np.bincount(above, direct_counts[below])[: len(classes)]

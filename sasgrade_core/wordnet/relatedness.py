@@ -43,8 +43,8 @@ def lesk(lexicon: Lexicon, left: Array, right: Array) -> tuple[Array, Array]:
     weighted = sets[lefts]
     weighted.data = worth[weighted.indices]
     overlaps = (sets @ weighted.T).toarray()[right_rows, left_rows_again]
-    selves = (sets @ worth).astype(float)
-    return overlaps, np.sqrt(selves[left_rows] * selves[right_rows])
+    self_overlaps = (sets @ worth).astype(float)
+    return overlaps, np.sqrt(self_overlaps[left_rows] * self_overlaps[right_rows])
 
 
 def _phrases(lexicon: Lexicon, synsets: Array) -> tuple[csr_array, Array]:

@@ -24,8 +24,8 @@ from sasgrade_core.cli import (
 )
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError, InputWarning, SasgradeError
-from sasgrade_core.grading.part_kind import Extra
-from sasgrade_core.grading.part_table import PARTS
+from sasgrade_core.parts.kind import Extra
+from sasgrade_core.parts.table import PARTS
 from sasgrade_core.version import SASGRADE_VERSION
 from sasgrade_jobs.cli import build, courses, export, promotion, score, starter_files, wikipedia
 
@@ -81,7 +81,7 @@ def main() -> None:
         _fail(error)
     except ModuleNotFoundError as error:
         package = (error.name or "").partition(".")[0]
-        extra = next((one.name for one in _EXTRAS if package in one.modules), None)
+        extra = next((known.name for known in _EXTRAS if package in known.modules), None)
         if extra is None:
             raise
         _fail(InputError(f"This needs {package}. Install the '{extra}' extra: pip install '.[{extra}]'"))

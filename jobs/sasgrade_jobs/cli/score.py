@@ -24,6 +24,7 @@ from sasgrade_core.cli.options import (
     ReviewShare,
     RubricFile,
     SameCourse,
+    Step,
 )
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.rows import RowFormat, format_for, print_missed_points, print_scores, write_rows
@@ -36,7 +37,7 @@ from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.registry.versions import Registry
 from sasgrade_core.reports.missed_points import missed_points
 from sasgrade_core.reports.scores import scores_page
-from sasgrade_core.reviewing.scores import comments_in, scored_rows
+from sasgrade_core.review.scores import comments_in, scored_rows
 from sasgrade_core.storage import Location
 
 
@@ -54,6 +55,7 @@ def score(
     ] = None,
     alone: Alone = False,
     marking: MarkingName = "auto",
+    step: Step = None,
     same_course: SameCourse = False,
     review_share: ReviewShare = None,
     report: Report = None,
@@ -74,6 +76,7 @@ def score(
             "feedback": feedback,
             "alone": alone,
             "marking": marking,
+            "step": step,
             "same_course": same_course,
         }
         rubrics = RubricSet.read(rubric, encoding)
@@ -102,14 +105,13 @@ def score(
             graded=known,
             alone=alone,
             marking=marking,
+            step=step,
             same_course=same_course,
             review_share=review_share,
             explain=bool(report) and "paraphrase" in scorer.measures,
         )
     if measure is None and results[0].mode is None:
         say(f"{scorer.model} has no trained grader, so these scores are the measure 'combined'.")
-    if results[0].mode and not loaded.knows_its_course:
-        say(f"The intervals of {scorer.model} hold only on its own course. For another, build it again.")
     for line in _cautions(results, has_grades=bool(known)):
         say(line)
     if report:
@@ -168,7 +170,3 @@ def _cautions(results: Sequence[Result], *, has_grades: bool) -> Iterator[str]:
             f"be off. To fix that, grade {wanted}{' more' if has_grades else ''} different answers, good and poor, "
             "from any of its questions, and pass them with --graded."
         )
-    elif uncalibrated:
-        yield f"{results[0].model} has seen too few grades to calibrate these scores. They are marked for review."
-    if unread := sum(bool(result.accept and result.flags and not result.needs_review) for result in results):
-        yield f"{unread:,} accepted answers have a flag, and do not fit into the review share. Raise --review-share."

@@ -23,7 +23,7 @@ class Contents(NamedTuple):
     """By corpus."""
 
 
-class Comparison(Record):
+class DataCheck(Record):
     figure: str
     before: str
     now: str
@@ -34,7 +34,7 @@ class Comparison(Record):
         return f"{self.figure}: {self.now}, against {self.before} before ({self.limit})."
 
 
-def compare(before: Contents, now: Contents, subsets: list[str], limits: DataGate) -> list[Comparison]:
+def compare(before: Contents, now: Contents, subsets: list[str], limits: DataGate) -> list[DataCheck]:
     """``now`` has the common terms of just those corpora that can be compared, and ``subsets`` are among them."""
     return [
         *_of_articles(before.counts["terms"], now.counts["terms"], limits),
@@ -44,7 +44,7 @@ def compare(before: Contents, now: Contents, subsets: list[str], limits: DataGat
     ]
 
 
-def _of_articles(before: Mapping[str, int], now: Mapping[str, int], limits: DataGate) -> Iterator[Comparison]:
+def _of_articles(before: Mapping[str, int], now: Mapping[str, int], limits: DataGate) -> Iterator[DataCheck]:
     def means(count: str) -> tuple[float, float]:
         return before[count] / before["articles"], now[count] / now["articles"]
 
@@ -52,7 +52,7 @@ def _of_articles(before: Mapping[str, int], now: Mapping[str, int], limits: Data
         if count in before:
             old, new = means(count)
             passes = abs(new - old) <= limits.max_change * max(old, 1)  # Below one an article, a ratio is noise.
-            yield Comparison(
+            yield DataCheck(
                 figure=figure,
                 before=f"{old:,.1f}",
                 now=f"{new:,.1f}",
@@ -63,23 +63,23 @@ def _of_articles(before: Mapping[str, int], now: Mapping[str, int], limits: Data
         yield _of_share("Share of articles with stray markup", *means(_STRAY), limits, may_fall=True)
 
 
-def _of_dropped_pages(before: Mapping[str, int], now: Mapping[str, int], limits: DataGate) -> Iterator[Comparison]:
+def _of_dropped_pages(before: Mapping[str, int], now: Mapping[str, int], limits: DataGate) -> Iterator[DataCheck]:
     for reason in sorted({*before, *now} - {"pages", "articles"}):
         old, new = (counts.get(reason, 0) / counts["pages"] for counts in (before, now))
         yield _of_share(f"Share of pages dropped as '{reason}'", old, new, limits, may_fall=False)
 
 
-def _of_share(figure: str, old: float, new: float, limits: DataGate, *, may_fall: bool) -> Comparison:
+def _of_share(figure: str, old: float, new: float, limits: DataGate, *, may_fall: bool) -> DataCheck:
     passes = (new - old if may_fall else abs(new - old)) <= limits.max_share_change
     limit = _limit(limits, "max_share_change")
-    return Comparison(figure=figure, before=f"{old:.1%}", now=f"{new:.1%}", limit=limit, passes=passes)
+    return DataCheck(figure=figure, before=f"{old:.1%}", now=f"{new:.1%}", limit=limit, passes=passes)
 
 
-def _of_vocabularies(before: Mapping[str, str], now: Mapping[str, str], limits: DataGate) -> Iterator[Comparison]:
+def _of_vocabularies(before: Mapping[str, str], now: Mapping[str, str], limits: DataGate) -> Iterator[DataCheck]:
     for corpus in sorted(before.keys() & now.keys()):
         old = set(before[corpus].split())
         kept = len(old & set(now[corpus].split()))
-        yield Comparison(
+        yield DataCheck(
             figure=f"Vocabulary overlap of corpus '{corpus}'",
             before=f"all {len(old):,}",
             now=f"{kept:,} of its commonest terms",
@@ -88,10 +88,10 @@ def _of_vocabularies(before: Mapping[str, str], now: Mapping[str, str], limits: 
         )
 
 
-def _of_subset(name: str, before: Contents, now: Contents, limits: DataGate) -> Comparison:
+def _of_subset(name: str, before: Contents, now: Contents, limits: DataGate) -> DataCheck:
     """Only a fall is refused, since a subset grows with its wiki."""
     old, new = (contents.counts[f"corpus:{name}"]["documents"] for contents in (before, now))
-    return Comparison(
+    return DataCheck(
         figure=f"Size of subset '{name}'",
         before=f"{old:,}",
         now=f"{new:,}",

@@ -4,8 +4,8 @@ from sasgrade_core.bundles.bundle import Bundle
 from sasgrade_core.bundles.manifest import File, Manifest, ModelLanguage
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.part_table import PARTS
-from sasgrade_core.grading.toolkit import Toolkit
+from sasgrade_core.parts.table import PARTS
+from sasgrade_core.parts.toolkit import Toolkit
 from sasgrade_core.registry.cache import local_copy
 from sasgrade_core.registry.versions import now
 from sasgrade_core.storage import Location
@@ -49,7 +49,7 @@ def draft(plan: Plan) -> Bundle:
         created=now(),
         analyzer=ModelLanguage(language=plan.profile.language),
         scoring=plan.profile.scoring,
-        rules=plan.rules.model_dump(mode="json"),
+        rules={"text": plan.rules.model_dump(mode="json")},
         files={path: File(sha256=file.checksum(), size=file.size()) for path, file in files.items()},
     )
     return Bundle(manifest, files)

@@ -13,7 +13,7 @@ from sasgrade_core.storage import Location
 from sasgrade_jobs.config import Spark
 from sasgrade_jobs.spark.answer_table import AnswerTable
 from sasgrade_jobs.spark.progress import watched
-from sasgrade_jobs.spark.scoring import SUCCESS, Scoring, score
+from sasgrade_jobs.spark.scoring import SUCCESS, ScoringJob, score
 from sasgrade_jobs.spark.session import session
 from sasgrade_jobs.spark.workers import Workers
 
@@ -30,7 +30,7 @@ def score_table(
     if out.is_file() or out.files():
         raise InputError(f"{out} is not empty. Name a new folder.")
     folder = pulled_folder(ref, registry.root.url)
-    scoring = Scoring(table, folder.url if folder else registry.resolve(ref).label, registry.root.url, options)
+    scoring = ScoringJob(table, folder.url if folder else registry.resolve(ref).label, registry.root.url, options)
     first = scoring.first_result()
     spark = session(Spark(), master, None)
     try:

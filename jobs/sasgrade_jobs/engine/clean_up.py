@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from sasgrade_core.storage import Location
-from sasgrade_jobs.engine.corpus_tables import WHOLE, Catalogue, tables_folder
+from sasgrade_jobs.engine.corpus_tables import WHOLE, TableCatalogue, tables_folder
 from sasgrade_jobs.engine.workspace import MARKER, Slot, Workspace
 from sasgrade_jobs.wikipedia.listing import Listing
 
@@ -24,7 +24,7 @@ def unused(workspace: Workspace, days: float) -> list[Location]:
     for file, plan in plans.items():
         if file in last.values() or not is_old(file):
             dump = Listing.model_validate(plan["dump"]).files if plan["dump"] else []
-            needed |= {file, *(one.location(workspace.root).parent for one in dump)}
+            needed |= {file, *(dump_file.location(workspace.root).parent for dump_file in dump)}
             needed |= {workspace.slot(step["stage"], step["fingerprint"]).folder for step in plan["steps"].values()}
 
     slots = [slot for stage in _folders(workspace.root / "stages") for slot in _folders(stage)]
@@ -32,7 +32,7 @@ def unused(workspace: Workspace, days: float) -> list[Location]:
     tables = tables_folder(workspace.root)
     candidates += [*_folders(workspace.root / "runs"), *_folders(tables / "pages"), *_folders(tables / "subsets")]
     for file in (tables / "latest").files(".json"):
-        needed |= Catalogue.parse(file).folders(workspace.root)
+        needed |= TableCatalogue.parse(file).folders(workspace.root)
     for slot in set(slots) & needed:
         marker = Slot(slot).marker()
         candidates += [attempt for attempt in _folders(slot) if not marker or attempt.name != marker.attempt]

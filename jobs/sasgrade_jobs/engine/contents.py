@@ -2,7 +2,7 @@
 
 from sasgrade_core.records import Record
 from sasgrade_core.storage import Location
-from sasgrade_jobs.corpus.comparison import Comparison
+from sasgrade_jobs.corpus.comparison import DataCheck
 from sasgrade_jobs.corpus.frequencies import Frequencies
 from sasgrade_jobs.engine.plan import Plan
 from sasgrade_jobs.engine.task import completed, slot_of
@@ -13,11 +13,11 @@ _COMMON_TERMS = 500
 
 class DataVerdict(Record):
     compared_with: str
-    comparisons: list[Comparison]
+    comparisons: list[DataCheck]
 
     @property
     def failures(self) -> list[str]:
-        return [str(one) for one in self.comparisons if not one.passes]
+        return [str(comparison) for comparison in self.comparisons if not comparison.passes]
 
 
 def verdict_file(plan: Plan) -> Location:

@@ -28,7 +28,7 @@ class Snapshot(Record):
         return tables_folder(workspace) / self.path
 
 
-class Catalogue(Record):
+class TableCatalogue(Record):
     """The tables of one model's latest good dump."""
 
     schema_version: int = SCHEMA_VERSION
@@ -38,7 +38,7 @@ class Catalogue(Record):
     subsets: dict[str, Snapshot]
 
     @classmethod
-    def of(cls, plan: Plan) -> Catalogue | None:
+    def of(cls, plan: Plan) -> TableCatalogue | None:
         file = catalogue_file(plan)
         return cls.parse(file) if file.is_file() else None
 
@@ -64,8 +64,8 @@ def snapshot_folders(plan: Plan) -> dict[str, Location]:
     return folders
 
 
-def publish_tables(plan: Plan) -> Catalogue:
-    return Catalogue(
+def publish_tables(plan: Plan) -> TableCatalogue:
+    return TableCatalogue(
         model=plan.profile.name,
         dump_date=present(plan.dump).date,
         pages=publish_snapshot(plan, "parse"),

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any, TypeAlias
 
-from sasgrade_core.grading.part_kind import STEMMER, RuleGroup
-from sasgrade_core.grading.part_table import PARTS
-from sasgrade_core.grading.rules import Rules
+from sasgrade_core.grading.weights import shipped
+from sasgrade_core.parts.kind import STEMMER, RuleGroup
+from sasgrade_core.parts.table import PARTS
 from sasgrade_core.records import digest, flattened
 from sasgrade_core.text.any_language import LIBRARIES, language_of
-from sasgrade_core.text.language import languages
+from sasgrade_core.text.language import TextRules, languages
 from sasgrade_jobs.config import Profile
 from sasgrade_jobs.pipeline import Stage
 
@@ -68,15 +68,15 @@ def _is_licence(key: str) -> bool:
     return key.endswith(".licence")
 
 
-def rules_of(stage: Stage, rules: Rules) -> dict[str, str]:
+def rules_of(stage: Stage, rules: TextRules) -> dict[str, str]:
     """A digest of each group of rules that the stage names. Other languages' files play no part."""
-    language = language_of(rules.text.language)
+    language = language_of(rules.language)
     groups: dict[RuleGroup, Any] = {
-        "terms": rules.text.terms.model_dump(),
-        "grammar": rules.text.grammar.model_dump() | {"max_word_pairs": rules.text.max_word_pairs},
-        "meaning": rules.text.meaning.model_dump(),
-        "values": rules.text.values.model_dump(),
-        "grading": rules.model_dump(include={"revision", "grading"}),
+        "terms": rules.terms.model_dump(),
+        "grammar": rules.grammar.model_dump() | {"max_word_pairs": rules.max_word_pairs},
+        "meaning": rules.meaning.model_dump(),
+        "values": rules.values.model_dump(),
+        "grading": [weights.model_dump() for weights in shipped()],
         "wikipedia": language.model_dump(include={"months", "wikipedia"}),
         "probes": language.probes,
     }

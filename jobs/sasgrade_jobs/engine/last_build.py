@@ -36,7 +36,7 @@ class LastBuild(VersionedRecord):
 
 
 def answer_locations(profile: Profile) -> list[str] | None:
-    locations = [one.path for one in profile.answers]
+    locations = [answer_set.path for answer_set in profile.answers]
     return None if any(map(is_web, locations)) else locations
 
 

@@ -6,11 +6,11 @@ from pydantic import ValidationError
 
 from sasgrade_core.bundles.manifest import File, Manifest, of_part
 from sasgrade_core.errors import InputError, choices
-from sasgrade_core.grading.part_table import PARTS
-from sasgrade_core.grading.rules import Rules
+from sasgrade_core.parts.table import PARTS
 from sasgrade_core.records import Record, digest
 from sasgrade_core.registry.versions import Registry
 from sasgrade_core.storage import Location
+from sasgrade_core.text.language import TextRules
 from sasgrade_jobs.config import Profile
 from sasgrade_jobs.engine.fingerprint import Ingredients
 from sasgrade_jobs.pipeline import STAGES
@@ -40,7 +40,7 @@ class Plan(Record):
     base: Manifest | None
     base_folder: str | None = None
     """Where its files lie, if not in the registry."""
-    rules: Rules
+    rules: TextRules
     steps: dict[str, Step]
     """In running order, by name: ``lsa``, or ``corpus:cs`` for a stage that runs per corpus."""
     workspace: str

@@ -6,11 +6,13 @@ from functools import cache
 from sasgrade_core.bundles.bundle import Bundle
 from sasgrade_core.bundles.manifest import File, Manifest
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.rules import Rules
+from sasgrade_core.parts.toolkit import text_rules_of
 from sasgrade_core.places import HubModel
 from sasgrade_core.records import digest
 from sasgrade_core.registry.cache import pulled_folder
 from sasgrade_core.registry.versions import Registry
+from sasgrade_core.text.any_language import text_rules
+from sasgrade_core.text.language import TextRules
 from sasgrade_jobs.config import Profile
 from sasgrade_jobs.engine.fingerprint import libraries_of, rules_of, settings_of, sources_of
 from sasgrade_jobs.engine.plan import Plan, Step, inherited_parts
@@ -60,17 +62,16 @@ def _base(ref: str, registry: Registry) -> tuple[Manifest, str | None]:
     return registry.resolve(ref), None
 
 
-def _rules(profile: Profile, base: Manifest | None) -> Rules:
-    inherited = inherited_parts(base)
-    rules = Rules.today(profile.language, [*inherited, *profile.parts])
+def _rules(profile: Profile, base: Manifest | None) -> TextRules:
+    rules = text_rules(profile.language, None)
     if base is None:
         return rules
     if base.analyzer.language != profile.language:
         raise InputError(f"{base.label} is for '{base.analyzer.language}'. Give the profile that language.")
-    if set(inherited) <= profile.parts.keys():
+    if set(inherited_parts(base)) <= profile.parts.keys():
         return rules
     # The base's corpus models hold terms, so texts must go on being cut into the same ones.
-    return rules.model_copy(update={"text": rules.text.model_copy(update={"terms": Rules.of(base).text.terms})})
+    return rules.model_copy(update={"terms": text_rules_of(base).terms})
 
 
 def _step(plan: Plan, stage: Stage, corpus: str | None, checksum: Callable[[str], str]) -> Step:

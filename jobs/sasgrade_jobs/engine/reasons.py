@@ -28,7 +28,7 @@ def why_they_would_run(plan: Plan, names: Iterable[str]) -> dict[str, str]:
 
     @cache
     def earlier_plans() -> list[dict[str, Any]]:
-        return [one for _, one in workspace.plans_newest_first() if one["profile"]["name"] == plan.profile.name]
+        return [past for _, past in workspace.plans_newest_first() if past["profile"]["name"] == plan.profile.name]
 
     return {name: _why(plan, name, earlier_plans) for name in names if not is_complete(plan, name)}
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from sasgrade_core.errors import GateRefused, InputError, SasgradeError
-from sasgrade_core.grading.rules import REVISION
 from sasgrade_core.storage import Location
 from sasgrade_jobs.engine.fingerprint import library_version
 from sasgrade_jobs.engine.plan import Plan
@@ -135,8 +134,7 @@ class Runner:
         step = self._plan.steps[name]
         changed = [url for url, checksum in step.sources.items() if content_checksum(url) != checksum]
         changed += [lib for lib, frozen in step.libraries.items() if frozen and library_version(lib) != frozen]
-        revisions = step.ingredients[f"revision {step.stage}"], self._plan.rules.revision
-        if revisions != (STAGES[step.stage].revision, REVISION):
+        if step.ingredients[f"revision {step.stage}"] != STAGES[step.stage].revision:
             changed.append("sasgrade")
         if changed:
             raise InputError(f"{changed[0]} is not as it was when the plan was frozen. Start a new build.")

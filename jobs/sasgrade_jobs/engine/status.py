@@ -106,7 +106,7 @@ def _of_dump(manifest: Manifest, max_days: float | None) -> Iterator[str]:
 
 def _answers_have_changed(manifest: Manifest, last: LastBuild | None) -> bool | None:
     """None if that cannot be told."""
-    trained_on = sorted(one["path"] for one in manifest.lineage.profile.get("answers", []))
+    trained_on = sorted(answer_set["path"] for answer_set in manifest.lineage.profile.get("answers", []))
     if last is None or last.answers is None:
         return None if trained_on else False
     try:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.part_kind import PartKind, Settings
+from sasgrade_core.parts.kind import PartKind, Settings
 from sasgrade_core.storage import Location
 from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_jobs.config import Profile
@@ -60,7 +60,7 @@ class Task:
 
     @property
     def analyzer(self) -> Analyzer:
-        return Analyzer(self.plan.rules.text)
+        return Analyzer(self.plan.rules)
 
     @property
     def scratch(self) -> Location:

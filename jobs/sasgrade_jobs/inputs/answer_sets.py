@@ -10,7 +10,7 @@ from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.answers.sidecars import with_gold_links
 from sasgrade_core.errors import InputError, choices
-from sasgrade_core.grading.rubrics.given_marks import with_sum_of_marks
+from sasgrade_core.grading.given_marks import with_sum_of_marks
 from sasgrade_core.storage import Location
 from sasgrade_jobs.config import AnswerSet, Profile
 

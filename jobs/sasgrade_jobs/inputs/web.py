@@ -44,7 +44,7 @@ class Web:
             response = self._client.get(url, headers={"Connection": "close"})
             return None if response.status_code == httpx.codes.NOT_FOUND else response.raise_for_status().content
 
-        return _patiently(url, get)
+        return _with_retries(url, get)
 
     def size(self, url: str) -> int:
         """0 if the server does not say."""
@@ -55,7 +55,7 @@ class Web:
                 return 0
             return int(response.raise_for_status().headers.get("Content-Length", 0))
 
-        return _patiently(url, head)
+        return _with_retries(url, head)
 
     def folders(self, url: str) -> list[str]:
         page = (self.read(f"{url}/") or b"").decode(errors="replace")
@@ -74,10 +74,10 @@ class Web:
                     file.writelines(response.iter_raw())
 
         partial.touch()
-        _patiently(url, resume, progress=lambda: partial.stat().st_size)
+        _with_retries(url, resume, progress=lambda: partial.stat().st_size)
 
 
-def _patiently(url: str, request: Callable[[], T], progress: Callable[[], int] = lambda: 0) -> T:
+def _with_retries(url: str, request: Callable[[], T], progress: Callable[[], int] = lambda: 0) -> T:
     """Retry with growing pauses. A try that got further than all before it does not count."""
     failures, furthest = 0, progress()
     while True:

@@ -46,6 +46,7 @@ def _unpack(url: str, content: bytes) -> dict[str, bytes]:
                 return {name: zipped.read(members[name]) for name in FILES if name in members}
         with tarfile.open(fileobj=io.BytesIO(content)) as tarred:
             wanted = (member for member in tarred if PurePosixPath(member.name).name in FILES)
-            return {PurePosixPath(one.name).name: file.read() for one in wanted if (file := tarred.extractfile(one))}
+            files = ((PurePosixPath(member.name).name, tarred.extractfile(member)) for member in wanted)
+            return {name: file.read() for name, file in files if file}
     except (zipfile.BadZipFile, tarfile.TarError, EOFError):
         raise InputError(f"{url} is not a whole zip or tar archive. Get it again.") from None

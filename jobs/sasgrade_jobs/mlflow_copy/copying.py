@@ -29,10 +29,10 @@ def copy(registry: Registry, name: str, version: str, target: Mlflow) -> Outcome
         mlflow.set_tracking_uri(target.uri())
         client = mlflow.MlflowClient()
         registered = mlflow.search_model_versions(filter_string=f"name = '{name}'")
-        numbers = {one.tags.get(_TAG): one.version for one in registered}
+        numbers = {copy.tags.get(_TAG): copy.version for copy in registered}
         aliases = registry.aliases(name)
         new_versions = {version, *aliases.values()} - numbers.keys()
-        for new in sorted(new_versions, key=lambda one: registry.resolve(f"{name}@{one}").created):
+        for new in sorted(new_versions, key=lambda new_version: registry.resolve(f"{name}@{new_version}").created):
             numbers[new] = _register(client, pull(registry, f"{name}@{new}"))
         notes = []
         for alias, aliased in aliases.items():

@@ -11,7 +11,7 @@ import torch
 import transformers
 
 from sasgrade_core.arrays import Array
-from sasgrade_core.grading.parts.tuning import TuningSettings
+from sasgrade_core.parts.tuning import TuningSettings
 from sasgrade_jobs.networks.pytorch import input_names
 
 _WARM_UP = 0.1

@@ -43,7 +43,7 @@ def load_profile(name: str, overrides: Sequence[str] = ()) -> Profile:
     except ValidationError as error:
         raise InputError(
             f"Profile {name}: "
-            + " ".join(_explain(one) for one in error.errors() if one["type"] != "default_factory_not_called")
+            + " ".join(_explain(fault) for fault in error.errors() if fault["type"] != "default_factory_not_called")
         ) from None
 
 
@@ -85,7 +85,7 @@ def _from_here(key: str, value: Any) -> Any:
 def _path_keys(section: type[BaseModel]) -> set[str]:
     """The names of the settings that are places, at any depth."""
     fields = section.model_fields.items()
-    inner = (_path_keys(one) for _, field in fields for one in sections_in(field.annotation))
+    inner = (_path_keys(subsection) for _, field in fields for subsection in sections_in(field.annotation))
     return {name for name, field in fields if holds_place(field.rebuild_annotation())}.union(*inner)
 
 

@@ -9,16 +9,16 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 from scipy.sparse import csr_array
 
-from sasgrade_core.grading.parts.esa import EsaSettings
+from sasgrade_core.parts.esa import EsaSettings
 from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.language import Language
 from sasgrade_jobs.corpus import bags
 from sasgrade_jobs.corpus.bags import BagBatch
 from sasgrade_jobs.spark.workers import Workers
 from sasgrade_jobs.tables import Table
-from sasgrade_jobs.wikipedia.dates import date_title_pattern
 
 CONCEPT = "concepts"
+_NUMBER = r"[-−]?\d[\d,.]*"
 _LABELS = "array<struct<label:string,times:bigint>>"
 
 
@@ -91,3 +91,10 @@ def enrich(concepts: DataFrame, analyzer: Analyzer, title_weight: int) -> DataFr
             yield both.rows(batch["id"], batch["title"])
 
     return labelled.mapInArrow(add, from_arrow_schema(bags.SCHEMA))
+
+
+def date_title_pattern(language: Language) -> str:
+    """For date and number pages. Python and Java read this regular expression alike."""
+    titles = "|".join(language.wikipedia.date_titles)
+    titles = titles.replace("{number}", _NUMBER).replace("{month}", f"({'|'.join(language.months)})")
+    return f"^({titles})$"

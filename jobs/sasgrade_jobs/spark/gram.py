@@ -33,7 +33,7 @@ def weighted_rows(workers: Workers, bags: Table, known: Frequencies) -> list[Row
         matrices = (frequencies.weigh(bag.matrix(frequencies.vocabulary)) for bag in unpacked)
         return [store(scratch, matrix) for matrix in _stacked(matrices)]
 
-    return [rows for rows in workers.map(weigh, bags.dealt(workers.partitions)) if rows]
+    return [rows for rows in workers.map(weigh, bags.partitioned(workers.partitions)) if rows]
 
 
 def _stacked(matrices: Iterable[csr_array]) -> Iterator[csr_array]:
@@ -63,7 +63,7 @@ def gram_times(workers: Workers, rows: list[Rows], basis: Array) -> Array:
 
     by_block = list(zip(*workers.map(multiply, rows), strict=True))
     if len(rows) > _FEW_SHARES:
-        sums = [one.get() for one in workers.map(lambda shares: store_matrix(scratch, add_up(shares)), by_block)]
+        sums = [stored.get() for stored in workers.map(lambda shares: store_matrix(scratch, add_up(shares)), by_block)]
     else:
         sums = list(map(add_up, by_block))
     scratch.delete()

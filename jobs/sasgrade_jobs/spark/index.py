@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from sasgrade_core.arrays import Array, offsets_of
-from sasgrade_core.grading.parts.esa import EsaSettings
 from sasgrade_core.measures.postings import Postings
+from sasgrade_core.parts.esa import EsaSettings
 from sasgrade_jobs.corpus.bags import BagBatch
 from sasgrade_jobs.corpus.frequencies import Frequencies
 from sasgrade_jobs.spark.scratch import Stored, store

@@ -14,8 +14,7 @@ import pyarrow as pa
 
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.answers.output import flat, input_names
-from sasgrade_core.grading.result import Result
-from sasgrade_core.grading.rubrics.results import RubricResult
+from sasgrade_core.grading.result import Result, RubricResult
 from sasgrade_core.grading.scorer import Scorer
 from sasgrade_core.records import digest
 from sasgrade_core.storage import Location
@@ -35,7 +34,7 @@ NumberedRecord = tuple[int, dict[str, Any]]
 
 
 @dataclass(frozen=True)
-class Scoring:
+class ScoringJob:
     table: AnswerTable
     model: str
     """A version or a pulled folder, so that no task can meet a moved alias."""
@@ -48,19 +47,19 @@ class Scoring:
 
     def first_result(self) -> Result:
         """On the driver, so that a wrong option fails before Spark starts."""
-        piece, batch = next((one, batch) for one in self.table.pieces for batch in self.table.batches(one))
+        piece, batch = next((part, batch) for part in self.table.pieces for batch in self.table.batches(part))
         return self.results([self.table.answer(batch.slice(0, 1).to_pylist()[0], piece.file, 1)])[0]
 
 
-def score(workers: Workers, scoring: Scoring, first: Result, out: Location) -> Counter[str]:
+def score(workers: Workers, scoring: ScoringJob, first: Result, out: Location) -> Counter[str]:
     """``out`` is whole once it has the file ``_SUCCESS``, which holds these counts."""
     table, added = scoring.table, _added_columns(first)
     shares = max(table.rows // _ROWS_PER_SHARE, workers.partitions)
     names = [*input_names(table.schema.names, added.names), *added.names]
     schema = pa.schema(field.with_name(name) for field, name in zip(chain(table.schema, added), names, strict=True))
 
-    def score_share(dealt: Iterable[tuple[int, list[NumberedRecord]]]) -> Counter[str]:
-        numbers, of_pieces = zip(*dealt, strict=True)
+    def score_share(received: Iterable[tuple[int, list[NumberedRecord]]]) -> Counter[str]:
+        numbers, of_pieces = zip(*received, strict=True)
         rows = sorted(chain.from_iterable(of_pieces), key=lambda row: row[0])
         results = scoring.results([table.answer(record, table.source, number) for number, record in rows])
         given = pa.RecordBatch.from_pylist([record for _, record in rows], table.schema)
@@ -75,13 +74,13 @@ def score(workers: Workers, scoring: Scoring, first: Result, out: Location) -> C
 
     tasks = max(shares // _SHARES_PER_TASK, 4 * workers.partitions)
     counts: Counter[str] = Counter()
-    for of_share in workers.shuffle(lambda piece: _dealt(table, piece, shares), table.pieces, score_share, tasks):
+    for of_share in workers.shuffle(lambda piece: _by_share(table, piece, shares), table.pieces, score_share, tasks):
         counts.update(of_share)
     (out / SUCCESS).write(json.dumps({"model": first.model, **counts}).encode())
     return counts
 
 
-def _dealt(table: AnswerTable, piece: Piece, shares: int) -> Iterator[tuple[int, tuple[int, list[NumberedRecord]]]]:
+def _by_share(table: AnswerTable, piece: Piece, shares: int) -> Iterator[tuple[int, tuple[int, list[NumberedRecord]]]]:
     """A piece's rows by share. Every row is read here, so a bad one fails before any is scored."""
     done = 0
     for batch in table.batches(piece):

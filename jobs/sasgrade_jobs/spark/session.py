@@ -74,10 +74,10 @@ def _connect(settings: Spark, url: str) -> SparkSession:
     warnings.filterwarnings("ignore", r"\[RETRIES_EXCEEDED]")
     try:
         spark = SparkSession.builder.remote(url).create()
-        patient = spark.client.get_retry_policies()
+        default_policies = spark.client.get_retry_policies()
         spark.client.set_retry_policies([DefaultPolicy(max_retries=_CONNECT_TRIES)])
         spark.addArtifact(_zipped_code(), pyfile=True)
-        spark.client.set_retry_policies(patient)
+        spark.client.set_retry_policies(default_policies)
     except ValueError:
         raise InputError(f"{host} is no address of Spark Connect. Write it like sc://HOST:15002.") from None
     except PySparkException as error:

@@ -10,12 +10,12 @@ import numpy as np
 from sasgrade_core.answers.identity import identities
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.parts import aligner, annotation
 from sasgrade_core.paraphrase.aligner import in_this_process
 from sasgrade_core.paraphrase.bitext import Batch
 from sasgrade_core.paraphrase.corpus import subcorpora
 from sasgrade_core.paraphrase.em import Counts, Parameters, expect
 from sasgrade_core.paraphrase.training import trained_on
+from sasgrade_core.parts import aligner, annotation
 from sasgrade_jobs.engine.assembly import toolkit_of
 from sasgrade_jobs.engine.task import Task
 from sasgrade_jobs.inputs.answer_sets import read_sets

@@ -5,7 +5,7 @@ import json
 from sasgrade_core.bundles.bundle import CARD, MANIFEST
 from sasgrade_core.bundles.manifest import File, Lineage
 from sasgrade_core.grading.model import Model
-from sasgrade_core.grading.part_table import PARTS
+from sasgrade_core.parts.table import PARTS
 from sasgrade_core.reports.card import card_page
 from sasgrade_core.text.any_language import language_of
 from sasgrade_core.version import SASGRADE_VERSION

@@ -4,9 +4,9 @@ import re
 
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.parts import encoder
 from sasgrade_core.measures.encoder import POOLINGS, Encoder
 from sasgrade_core.measures.protocol import Pair
+from sasgrade_core.parts import encoder
 from sasgrade_jobs.engine.task import Task
 from sasgrade_jobs.inputs.hub import model_json
 from sasgrade_jobs.networks.packing import check_runs, packed

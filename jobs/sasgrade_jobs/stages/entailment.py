@@ -1,8 +1,8 @@
 """Part ``entailment``: a copy of a pretrained inference model, so that scoring downloads nothing."""
 
 from sasgrade_core.bundles.part import Part
-from sasgrade_core.grading.parts import entailment
 from sasgrade_core.measures.entailment import Entailment
+from sasgrade_core.parts import entailment
 from sasgrade_jobs.engine.task import Task
 from sasgrade_jobs.networks.packing import check_runs, label_positions, packed
 from sasgrade_jobs.outcome import Outcome

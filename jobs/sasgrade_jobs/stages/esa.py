@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.parts import esa
+from sasgrade_core.parts import esa
 from sasgrade_core.text.any_language import language_of
 from sasgrade_jobs.engine.task import Task
 from sasgrade_jobs.outcome import Outcome

@@ -2,7 +2,7 @@
 
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.parts import lexicon
+from sasgrade_core.parts import lexicon
 from sasgrade_core.storage import Location
 from sasgrade_core.storage.text import read_text
 from sasgrade_core.wordnet import content

@@ -3,9 +3,9 @@
 from functools import partial
 
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.parts import lsa
 from sasgrade_core.measures.lsa import lsa_part
 from sasgrade_core.measures.svd import randomized_svd
+from sasgrade_core.parts import lsa
 from sasgrade_jobs.corpus.frequencies import Frequencies
 from sasgrade_jobs.engine.task import Task
 from sasgrade_jobs.outcome import Outcome

@@ -1,7 +1,7 @@
 """Part ``tfidf``."""
 
-from sasgrade_core.grading.parts import tfidf
 from sasgrade_core.measures.tfidf import tfidf_part
+from sasgrade_core.parts import tfidf
 from sasgrade_jobs.corpus.frequencies import Frequencies
 from sasgrade_jobs.engine.task import Task
 from sasgrade_jobs.outcome import Outcome

@@ -10,10 +10,10 @@ from sasgrade_core.answers.folds import answer_folds, question_folds
 from sasgrade_core.arrays import Array
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.parts import annotation, entailment, tuning
 from sasgrade_core.measures.entailment import MAX_TOKENS
 from sasgrade_core.measures.tuned import pair_key, tuning_pair
 from sasgrade_core.paraphrase.corpus import pair_of
+from sasgrade_core.parts import annotation, entailment, tuning
 from sasgrade_jobs.engine.assembly import toolkit_of
 from sasgrade_jobs.engine.task import Task
 from sasgrade_jobs.inputs.answer_sets import read_sets
@@ -55,5 +55,5 @@ def _folds(answers: Sequence[Answer], keys: Array, count: int) -> Array:
     if len(first) < 2 * count:
         raise InputError(f"Tuning in {count} folds needs at least {2 * count} different graded answers. Add grades.")
     distinct = [answers[row] for row in first]
-    deal = question_folds if len(classes_of(distinct)) >= 2 * count else answer_folds
-    return np.asarray(deal(distinct, count)[same])
+    assign_folds = question_folds if len(classes_of(distinct)) >= 2 * count else answer_folds
+    return np.asarray(assign_folds(distinct, count)[same])

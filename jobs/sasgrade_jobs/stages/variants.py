@@ -5,8 +5,8 @@ from itertools import chain, combinations
 
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.parts import lexicon
-from sasgrade_core.measures.exact.variants import variant_arrays
+from sasgrade_core.measures.variants import variant_arrays
+from sasgrade_core.parts import lexicon
 from sasgrade_core.wordnet.database import Database
 from sasgrade_jobs.engine.task import Task
 from sasgrade_jobs.inputs.wordnet import read_wordnet

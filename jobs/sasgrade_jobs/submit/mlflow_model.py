@@ -18,7 +18,9 @@ class ScorerModel(mlflow.pyfunc.PythonModel):  # type: ignore[misc]
         frame = pd.DataFrame(model_input).convert_dtypes().astype(object)
         rows = frame.where(frame.notna(), "").to_dict("records")
         questions = [_question(row) for row in rows]
-        scales = {one: row["max_grade"] for one, row in zip(questions, rows, strict=True) if row.get("max_grade")}
+        scales = {
+            question: row["max_grade"] for question, row in zip(questions, rows, strict=True) if row.get("max_grade")
+        }
         answers = [
             Answer(str(row["answer"]), question, max_grade=float(row.get("max_grade") or scales.get(question, 1)))
             for question, row in zip(questions, rows, strict=True)

@@ -100,7 +100,7 @@ def _dated_files(mirror: Mirror, folder: str) -> list[DumpFile]:
         return []
     files = []
     for name, entry in sorted(entries.items()):
-        algorithm = next((one for one in ("sha1", "md5") if one in entry), None)
+        algorithm = next((hash_name for hash_name in ("sha1", "md5") if hash_name in entry), None)
         url = f"{folder}/{Location(name).name}"
         files.append(DumpFile(url=url, size=entry["size"], algorithm=algorithm, checksum=entry.get(algorithm)))
     return files
@@ -116,7 +116,7 @@ def _export_files(mirror: Mirror, folder: str) -> list[DumpFile]:
     ]
 
 
-class _Layout(NamedTuple):
+class _MirrorLayout(NamedTuple):
     home: str
     files: Callable[[Mirror, str], list[DumpFile]]
     """The files in a date's folder; none until the dump is complete."""
@@ -124,6 +124,6 @@ class _Layout(NamedTuple):
 
 # On equal dates the first wins: dated dumps are smaller, as they leave out talk and user pages.
 _LAYOUTS = {
-    "dated": _Layout("", _dated_files),
-    "exports": _Layout("other/mediawiki_content_current/", _export_files),
+    "dated": _MirrorLayout("", _dated_files),
+    "exports": _MirrorLayout("other/mediawiki_content_current/", _export_files),
 }

@@ -81,7 +81,7 @@ def _two_grades(scores: Location, divisor: int) -> dict[int, tuple[float, float]
     first, second = (map(parse_number, " ".join(_lines(file)).split()) for file in files)
     both = enumerate(zip(first, second, strict=False))
     return {
-        row: (one / divisor, other / divisor) for row, (one, other) in both if one is not None and other is not None
+        row: (left / divisor, right / divisor) for row, (left, right) in both if left is not None and right is not None
     }
 
 

@@ -90,7 +90,7 @@ def _key_point(rows: Sequence[Row]) -> KeyPoint:
         if not _wording(row):
             raise row.error("key_point", "It is empty. Write what an answer must say, or delete the row.")
     worth = _agreed(rows, "points", _number)
-    with rows[0].blamed():
+    with rows[0].locating_errors():
         return KeyPoint(
             wordings=tuple(text for row in rows for text in _wording(row).split(LIST_SEPARATOR)),
             points=1 if worth is None else worth,
@@ -106,7 +106,7 @@ def _level(row: Row, criterion: str) -> Level:
         points, name = _number(row, "points"), row["name"] or row["level"]
     else:
         points, name = _number(row, "level"), row["name"]
-    with row.blamed():
+    with row.locating_errors():
         return Level(points, _wording(row) or row["name"], criterion, name)
 
 
@@ -150,7 +150,7 @@ def _number(row: Row, column: str) -> float:
 
 
 def _scale(row: Row, column: str) -> dict[float, float]:
-    with row.blamed():
+    with row.locating_errors():
         return parse_scale(row[column])
 
 

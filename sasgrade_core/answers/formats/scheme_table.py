@@ -13,7 +13,7 @@ from sasgrade_core.errors import InputError
 from sasgrade_core.storage import Location
 
 
-class Task(NamedTuple):
+class ExamTask(NamedTuple):
     """What is known of one question."""
 
     id: str = ""
@@ -23,23 +23,24 @@ class Task(NamedTuple):
     max_grade: float | None = None
 
 
-def read_tasks(source: Location, columns: Columns) -> list[Task]:
+def read_tasks(source: Location, columns: Columns) -> list[ExamTask]:
     """From a table of questions or of answers, or from any folder or file of answers."""
     if source.is_file() and source.suffix in SUFFIXES:
         return _of_table(source, columns)
     answers, table = read_answers(source, columns, lenient=True), questions_table(source)
     schemes = {task.id: task.scheme for task in _of_table(table, columns)} if table else {}
+    scales = {question: answers[rows[0]].max_grade for question, rows in classes_of(answers).items()}
     return [
-        Task(one.id or one.label, one.prompt, one.references[0], schemes.get(one.id, ""), answers[rows[0]].max_grade)
-        for one, rows in classes_of(answers).items()
+        ExamTask(asked.id or asked.label, asked.prompt, asked.references[0], schemes.get(asked.id, ""), scale)
+        for asked, scale in scales.items()
     ]
 
 
-def _of_table(file: Location, columns: Columns) -> list[Task]:
-    tasks: dict[str, Task] = {}
+def _of_table(file: Location, columns: Columns) -> list[ExamTask]:
+    tasks: dict[str, ExamTask] = {}
     for row in read_rows(file, (), columns, is_header=_is_header):
         reference = row["reference"].split(LIST_SEPARATOR)[0]
-        task = Task(row["question_id"], row["question"], reference, _scheme(row), row.number_in("max_grade"))
+        task = ExamTask(row["question_id"], row["question"], reference, _scheme(row), row.number_in("max_grade"))
         key = task.id or task.prompt or task.reference or task.scheme
         if (task.reference or task.scheme) and key not in tasks:
             tasks[key] = task

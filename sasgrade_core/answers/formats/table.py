@@ -68,7 +68,7 @@ def _with_marks(answer: Answer, row: Row) -> Answer:
 
 def _answer(row: Row, question: Question, grade: float | None, max_grade: float) -> Answer:
     second_grade = parse_number(row["grade_2"])
-    with row.blamed():
+    with row.locating_errors():
         return Answer(
             row["answer"],
             question,
@@ -103,7 +103,7 @@ def read_questions(
 
 
 def _question(rows: list[Row], rubrics: RubricSet | None) -> Question:
-    with rows[0].blamed():
+    with rows[0].locating_errors():
         return Question(
             references=tuple(text for row in rows for text in row["reference"].split(LIST_SEPARATOR)),
             prompt=next((row["question"] for row in rows if row["question"]), ""),

@@ -104,8 +104,10 @@ def _by_attempt(items: list[_Item]) -> list[list[_Item]]:
 
 def _attempt(items: list[_Item]) -> Attempt:
     responses = [item.response for item in items]
-    is_graded = all(one.grade is not None for one in responses if one.max_grade and (one.answer or one.attachments))
-    total = sum(one.grade or 0 for one in responses) if is_graded else None
+    is_graded = all(
+        given.grade is not None for given in responses if given.max_grade and (given.answer or given.attachments)
+    )
+    total = sum(given.grade or 0 for given in responses) if is_graded else None
     return replace(_empty_attempt(items[0].row), responses=responses, total=total, is_finished=True)
 
 

@@ -16,13 +16,13 @@ _CENTRES = 500
 _LINEAR_SHARE = 0.1
 
 
-def fit_forest(features: Array, targets: Array, weights: Array, leaf: int) -> dict[str, Array]:
+def fit_forest(features: Array, targets: Array, weights: Array) -> dict[str, Array]:
     model = ExtraTreesRegressor(
-        _TREES, min_samples_leaf=leaf, max_features=0.3, max_depth=24, random_state=0, n_jobs=-1
+        _TREES, min_samples_leaf=_LEAF, max_features=0.3, max_depth=24, random_state=0, n_jobs=-1
     )
     # scikit-learn's threads can leave the warning filters empty, and every later fit then warns of that.
     with warnings.catch_warnings():
-        trees = [one.tree_ for one in model.fit(features, targets, weights).estimators_]
+        trees = [tree.tree_ for tree in model.fit(features, targets, weights).estimators_]
     roots = offsets_of([tree.node_count for tree in trees])[:-1]
     children = [
         np.where(tree.children_left < 0, np.arange(tree.node_count), [tree.children_left, tree.children_right]).T + root
@@ -55,6 +55,6 @@ def fit_kernel_ridge(features: Array, targets: Array, weights: Array) -> dict[st
     }
 
 
-def fit_ensemble(features: Array, targets: Array, weights: Array, leaf: int = _LEAF) -> dict[str, Array]:
-    trees = fit_forest(features, targets, weights, leaf)
+def fit_ensemble(features: Array, targets: Array, weights: Array) -> dict[str, Array]:
+    trees = fit_forest(features, targets, weights)
     return nested(forest=trees, kernel=fit_kernel_ridge(features, targets, weights))

@@ -31,8 +31,10 @@ _REQUIRED = {
 _BLACKBOARD_WORTH = re.compile(r"\[[^][\d]*(\d[\d.,]*)[^][]*\] ?\|\d+$")
 
 
-def filled_rows(totals: Totals, gradebook: Gradebook, title: str | None, file: Location) -> list[OutputRow]:
-    headers, rows = _read(file, gradebook)
+def filled_rows(
+    totals: Totals, gradebook: Gradebook, title: str | None, file: Location, encoding: str | None = None
+) -> list[OutputRow]:
+    headers, rows = _read(file, gradebook, encoding)
     about_students = {word for words in sheet_words("roster").values() for word in words}
     if gradebook is Gradebook.canvas:  # It insists on its own spelling and order.
         kept = [header for header in CANVAS_HEADERS if bare(header) in map(bare, headers)]
@@ -56,7 +58,7 @@ def filled_rows(totals: Totals, gradebook: Gradebook, title: str | None, file: L
     return filled
 
 
-def _read(file: Location, gradebook: Gradebook) -> tuple[list[str], list[ExportRow]]:
+def _read(file: Location, gradebook: Gradebook, encoding: str | None) -> tuple[list[str], list[ExportRow]]:
     def is_header(cells: list[str]) -> bool:
         names = set(map(bare, cells))
         if gradebook is Gradebook.canvas and not names >= {"student", "id", "section"}:
@@ -64,7 +66,7 @@ def _read(file: Location, gradebook: Gradebook) -> tuple[list[str], list[ExportR
         return len(names) > 1 and not names.isdisjoint(sheet_words("roster")["key"])
 
     check_download(file)
-    (_, headers), *rows = read_sheet(file, is_header) or [(0, [])]
+    (_, headers), *rows = read_sheet(file, is_header, encoding) or [(0, [])]
     if not is_header(headers):
         raise InputError(
             f"{file} is no gradebook of {gradebook.title()}, which has {_REQUIRED[gradebook]}. "

@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from sasgrade_core.errors import InputError, some_of, warn
-from sasgrade_core.reports.scored_rows import ScoredAnswer, Student, rounded, written
+from sasgrade_core.reports.scored_rows import ScoredRow, Student, rounded, written
 
 _LABEL_CHARACTERS = 30
 
@@ -56,15 +56,15 @@ def add_up(students: Sequence[Student], missing: Missing, step: Decimal, *, are_
 
 
 def _check_one_attempt(students: Sequence[Student]) -> None:
-    if repeating := [student for student in students if student.has_several_attempts]:
-        listed = (f"{one.id} (rows {some_of(answer.row for answer in one.answers)})" for one in repeating)
+    repeating = [student for student in students if student.has_several_attempts]
+    if listed := [f"{student.id} (rows {some_of(answer.row for answer in student.answers)})" for student in repeating]:
         raise InputError(
             f"These students have several attempts, or two rows for one question: {some_of(listed, '; ')}. "
             "Keep the rows of one attempt, or import with --attempt last, first or best."
         )
 
 
-def _unanswered(student: Student, questions: dict[str, ScoredAnswer]) -> list[str]:
+def _unanswered(student: Student, questions: dict[str, ScoredRow]) -> list[str]:
     answered = {answer.question_key for answer in student.answers}
     return [f"no row for question {_label(example)}" for key, example in questions.items() if key not in answered]
 
@@ -73,7 +73,7 @@ def _too_few(student: Student, most: int) -> list[str]:
     return [f"{len(student.answers):,} of {most:,} answers"] if len(student.answers) < most else []
 
 
-def _label(answer: ScoredAnswer) -> str:
+def _label(answer: ScoredRow) -> str:
     return answer.question_id or f"'{(answer.question or ' '.join(answer.references))[:_LABEL_CHARACTERS]}'"
 
 
@@ -85,8 +85,8 @@ def _report_gaps(gaps: list[str], missing: Missing, are_drawn: bool) -> None:
             "those as 0, or --missing skip to leave these students out."
             + ("" if are_drawn else " If the questions were drawn at random, give --drawn.")
         )
-    fate = "What these students lack counts as 0" if missing is Missing.zero else "These students are left out"
-    warn(f"{fate}: {'; '.join(gaps)}")
+    consequence = "What these students lack counts as 0" if missing is Missing.zero else "These students are left out"
+    warn(f"{consequence}: {'; '.join(gaps)}")
 
 
 def _max_of_draws(students: Sequence[Student]) -> Decimal | None:

@@ -24,7 +24,7 @@ def upload_rows(totals: Totals, gradebook: Gradebook, title: str) -> list[Output
     identities = _IDENTITIES[gradebook](students)
     if title in identities[0]:
         raise InputError(f"The upload has a column '{title}' already. Give another --title.")
-    rows = [who | {title: written(one.points)} for who, one in zip(identities, totals.of_students, strict=True)]
+    rows = [who | {title: written(total.points)} for who, total in zip(identities, totals.of_students, strict=True)]
     # Canvas would give these points to an assignment that exists, and the answers may be only a part of that one.
     if gradebook is Gradebook.canvas and totals.max_points and not _has_canvas_id(title):
         blank: OutputRow = dict.fromkeys(identities[0], "")

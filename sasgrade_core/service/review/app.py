@@ -14,8 +14,8 @@ from starlette.staticfiles import StaticFiles
 from sasgrade_core.answers.output import OutputRow, as_csv
 from sasgrade_core.errors import InputError, SasgradeError
 from sasgrade_core.records import Record
-from sasgrade_core.reviewing.ledger import Outdated
-from sasgrade_core.reviewing.review import Judgement, Review
+from sasgrade_core.review.ledger import Outdated
+from sasgrade_core.review.review import Judgement, Review
 from sasgrade_core.service.review.guard import LocalGuard
 from sasgrade_core.service.review.views import Filters, Views
 

@@ -3,17 +3,15 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import median_low
 
 from sasgrade_core.answers.answer import Answer, Question
 from sasgrade_core.answers.rubric import CONTRADICTED, MET, MISSING, PARTLY_MET, Rubric
-from sasgrade_core.grading.grade import Grade
-from sasgrade_core.grading.rubrics.given_marks import marks_by_place
+from sasgrade_core.grading.given_marks import marks_by_place
+from sasgrade_core.grading.result import Grade
 from sasgrade_core.reports.flags import FLAG_MEANINGS
-from sasgrade_core.reviewing.audit import proposed_share
-from sasgrade_core.reviewing.given import Given
-from sasgrade_core.reviewing.groups import Group
-from sasgrade_core.text.analyzer import plain
+from sasgrade_core.review.given import Given
+from sasgrade_core.review.groups import Group
 
 _MOST_BUTTONS = 11
 
@@ -96,9 +94,9 @@ def question_card(question: Question) -> QuestionCard:
     criteria = _criteria(rubric) if rubric else []
     return QuestionCard(
         id=question.id,
-        prompt=plain(question.prompt),
-        passage=plain(question.text),
-        references=list(map(plain, references)),
+        prompt=question.prompt,
+        passage=question.text,
+        references=references,
         criteria=[criterion for criterion in criteria if criterion.name],
         levels=[choice for criterion in criteria if not criterion.name for choice in criterion.choices],
     )
@@ -132,7 +130,7 @@ def card_of(
     for row in group.rows:
         who = name_of(answers[row]) if shows_names else ""
         member = Member(row, who or f"Answer {row + 1}", given[row].graded_at if row in given else None)
-        members[plain(answers[row].text).strip()].append(member)
+        members[answers[row].text.strip()].append(member)
     by_model = [proposals[row] for row in group.rows if row in proposals and not group.is_graded]
     return Card(
         question=question,
@@ -141,7 +139,7 @@ def card_of(
         wordings=[Wording(text, first.attachments, members[text]) for text in members],
         needs_review=group.needs_review,
         is_left_out=group.is_left_out,
-        proposal=_proposal(by_model, first) if by_model else None,
+        proposal=_proposal(by_model) if by_model else None,
         saved=_saved(given[group.rows[0]], first) if group.rows[0] in given else None,
     )
 
@@ -158,26 +156,18 @@ def _usual_grades(max_grade: float) -> list[float]:
     return list(range(int(max_grade) + 1))
 
 
-def _proposal(grades: Sequence[Grade], answer: Answer) -> Proposal:
-    first, scale = grades[0], answer.max_grade
-    points = fmean(map(proposed_share, grades)) * scale
+def _proposal(grades: Sequence[Grade]) -> Proposal:
+    first = grades[0]
     key_points, levels = (first.rubric.key_points, first.rubric.levels) if first.rubric else ((), ())
     return Proposal(
-        points=round(points, 4) if first.rubric else _as_a_person_would(points, scale),
-        low=round(min(grade.low for grade in grades) * scale, 1),
-        high=round(max(grade.high for grade in grades) * scale, 1),
+        points=median_low(grade.points for grade in grades),
+        low=min(grade.low for grade in grades),
+        high=max(grade.high for grade in grades),
         is_calibrated=first.calibrated,
         flags=[(flag, FLAG_MEANINGS.get(flag, "")) for flag in first.flags],
         marks=[*(point.verdict for point in key_points), *(level.level for level in levels)],
-        evidence=[plain(one.evidence) for one in key_points or levels],
+        evidence=[verdict.evidence for verdict in key_points or levels],
     )
-
-
-def _as_a_person_would(points: float, max_grade: float) -> float:
-    """In halves, or on a small scale in quarters. Full marks stay full."""
-    step = 0.25 if max_grade <= 2 else 0.5
-    nearest = min(round(points / step) * step, max_grade)
-    return max_grade if max_grade - points <= abs(nearest - points) else nearest
 
 
 def _saved(given: Given, answer: Answer) -> Saved:

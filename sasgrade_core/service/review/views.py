@@ -8,11 +8,10 @@ from pydantic import Field
 
 from sasgrade_core.answers.answer import classes_of
 from sasgrade_core.records import Record
-from sasgrade_core.reviewing.audit import Audit
-from sasgrade_core.reviewing.groups import Group, groups_of, in_order
-from sasgrade_core.reviewing.review import MAX_ANSWERS, Review
+from sasgrade_core.review.audit import Audit
+from sasgrade_core.review.groups import Group, groups_of, in_order
+from sasgrade_core.review.review import MAX_ANSWERS, Review
 from sasgrade_core.service.review.cards import Card, QuestionCard, card_of, name_of, question_card
-from sasgrade_core.text.analyzer import plain
 from sasgrade_core.text.folding import fold
 
 
@@ -57,7 +56,7 @@ class Views:
         numbers = {question: number for number, question in enumerate(classes_of(review.answers))}
         self.questions: list[QuestionCard] = list(map(question_card, numbers))
         self._question_of = [numbers[answer.question] for answer in review.answers]
-        self._searched = [_searchable(plain(answer.text)) for answer in review.answers]
+        self._searched = [_searchable(answer.text) for answer in review.answers]
 
     def view(self, filters: Filters) -> View:
         review = self._review
@@ -70,11 +69,14 @@ class Views:
             audited, proposals = None, dict(scoring.proposals)
             found = self._found(groups, filters)
         cards = [
-            card_of(one, self._question_of[one.rows[0]], review.answers, given, proposals, shows_names=filters.names)
-            for one in found[: filters.limit]
+            card_of(
+                group, self._question_of[group.rows[0]], review.answers, given, proposals, shows_names=filters.names
+            )
+            for group in found[: filters.limit]
         ]
         waiting = Counter(self._question_of[row] for group in groups if group.needs_review for row in group.rows)
-        graded, scored = sum(len(one.rows) for one in groups if one.is_graded), sum(len(one.rows) for one in groups)
+        graded = sum(len(group.rows) for group in groups if group.is_graded)
+        scored = sum(len(group.rows) for group in groups)
         total = len(review.answers)
         return View(
             scoring=scoring.number,
@@ -82,7 +84,7 @@ class Views:
             failure=review.rescorer.failure,
             progress=Progress(total, graded, waiting.total(), scored - graded - waiting.total(), total - scored),
             to_review_by_question=waiting,
-            grades_wanted=max((grade.grades_wanted for grade, _ in scoring.results.values()), default=0),
+            grades_wanted=max((grade.grades_wanted for grade in scoring.results.values()), default=0),
             audit=review.audit(),
             audited=audited,
             found=len(found),

@@ -32,12 +32,15 @@ def _line(line: str, empty_words: frozenset[str]) -> str:
         inside = match[1] or match[2] or ""
         if not _HOLE.search(inside):
             return match[0]
-        kept = "".join(one for one in _BEFORE_A_CLAUSE.split(inside) if _says_something(one, empty_words))
+        kept = "".join(clause for clause in _BEFORE_A_CLAUSE.split(inside) if _says_something(clause, empty_words))
         kept = without_holes(kept).strip(",; ")
         return match[0].replace(inside, kept, 1) if kept else ""
 
     line = _BRACKET.sub(bracket, _AMOUNT.sub(LOST, line))
-    return "".join(_sentence(one, empty_words) if _HOLE.search(one) else one for one in _AFTER_A_SENTENCE.split(line))
+    return "".join(
+        _sentence(sentence, empty_words) if _HOLE.search(sentence) else sentence
+        for sentence in _AFTER_A_SENTENCE.split(line)
+    )
 
 
 def _sentence(sentence: str, empty_words: frozenset[str]) -> str:

@@ -64,7 +64,7 @@ function whyNothing() {
 async function advance(pinned = null) {
   moves += 1;
   if (!(await fetchView(pinned))) return;
-  let card = pinned === null && !isAudit() ? view.cards.find((one) => !skipped.has(firstRow(one))) : view.cards[0];
+  let card = pinned === null && !isAudit() ? view.cards.find((group) => !skipped.has(firstRow(group))) : view.cards[0];
   if (!card) {
     skipped.clear();
     card = view.cards[0];

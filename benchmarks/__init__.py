@@ -1,0 +1,1 @@
+"""What the docs report. Run each from the root of the repository, with ``python -m``."""

@@ -1,0 +1,26 @@
+"""Usage: python -m benchmarks.quality [STUDY [ARGUMENT ...]]"""
+
+import sys
+from importlib import import_module
+
+STUDIES = {
+    "new_courses": "The ready model on each course, with nothing fitted on it. Arguments: languages, by default en",
+    "ablations": "The same, without each of the grader's mechanisms in turn",
+    "cases": "The hard cases in tests/data. Arguments: models, by default ready",
+    "rubric_totals": "A rubric, given more and more totals",
+    "review": "A simulated teacher on the review page",
+    "mohler2011": "A trained grader, with each assignment held out",
+    "semeval": "A grader trained on SciEntsBank",
+    "alice": "A grader trained in German",
+    "mohler2009": "The tables of Mohler and Mihalcea 2009",
+    "koleva2014": "The tables of Koleva et al. 2014",
+    "alignment": "Word alignment, beside eflomal",
+    "word_similarity": "WordSim-353 and the Lee documents",
+    "fit": "Fit the shipped weights, and write them into the source",
+}
+
+if __name__ == "__main__":
+    study, *arguments = sys.argv[1:] or ["new_courses"]
+    if study not in STUDIES:
+        sys.exit("\n".join([__doc__, *(f"  {name:16} {about}" for name, about in STUDIES.items())]))
+    import_module(f"benchmarks.quality.{study}").main(*arguments)

@@ -1,0 +1,1 @@
+"""How fast sasgrade is, beside a peer in the same run. ``make bench`` runs them all."""

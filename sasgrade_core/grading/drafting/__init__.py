@@ -1,0 +1,1 @@
+"""Drafts a rubric from a reference or a marking scheme, for a teacher to edit."""

@@ -1,0 +1,111 @@
+"""Step 3 of grading: from the judges' findings to the credit to expect for each claim.
+
+The estimate is one sum of log-odds. Its first term is the shipped formula or, as far as it is trusted, the trained
+model. The second is the checks. No finding caps or floors it.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from sasgrade_core.arrays import Array
+from sasgrade_core.grading.claims import Gaps, KeyPoints, Scheme
+from sasgrade_core.grading.examiner import CERTAIN, by_claim
+from sasgrade_core.grading.result import ALONE, CLASS
+from sasgrade_core.grading.standing import likeness_to_the_best, standing
+from sasgrade_core.grading.stored_rubrics import Shifts
+from sasgrade_core.grading.trained import Trained
+from sasgrade_core.grading.weights import PARTIAL_CREDIT, Regression, Weights
+from sasgrade_core.judges.attempt import UNREAD
+from sasgrade_core.judges.protocol import Findings
+
+MIN_CLASS = 8
+"""With fewer answers to a question, each is graded alone."""
+_FLAGGED_BELOW = -0.3
+"""A finding that takes a quarter off the odds is worth a flag."""
+_SUREST = 0.02, 0.98
+"""Of the first term, so that the checks can still outweigh it."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Each has a row for each answer, and a column for each claim."""
+
+    credits: Array
+    flags: list[list[tuple[str, ...]]]
+    contradicted: Array
+    """How much credit the checks have taken away."""
+    mode: str
+
+
+@dataclass(frozen=True)
+class Estimator:
+    weights: Weights
+    trained: Trained | None = None
+
+    def estimate(
+        self, scheme: Scheme, findings: Findings, *, is_partial: bool, alone: bool, shifts: Shifts | None = None
+    ) -> Estimate:
+        """``shifts`` are what the bundle has learnt about these key points."""
+        claims = len(scheme.claims)
+        has_a_class = len(findings) >= MIN_CLASS * claims and not alone and not isinstance(scheme, KeyPoints | Gaps)
+        mode = CLASS if has_a_class and (self.trained is None or CLASS in self.trained.inputs) else ALONE
+        if isinstance(scheme, KeyPoints):
+            first, flagging = self.of_key_points(scheme, findings, shifts), self.weights.key_point_checks
+            checks = flagging
+        else:
+            is_lenient = is_partial and not isinstance(scheme, Gaps)  # A gap is right or wrong.
+            terms = [self.first_term(of_claim, is_lenient, mode) for of_claim in by_claim(findings, scheme)]
+            first = np.column_stack(terms).ravel()
+            flagging = self.weights.checks
+            checks = self.trained.checks if self.trained and self.trained.checks else flagging
+
+        certain, estimated = findings.values[CERTAIN], expit(first + checks.log_odds(findings.values))
+        credits = np.where(np.isnan(certain), estimated.clip(1e-5, 1 - 1e-5), certain)
+        flags = _flags(flagging, findings)
+        return Estimate(
+            credits.reshape(-1, claims),
+            [flags[start : start + claims] for start in range(0, len(flags), claims)],
+            np.where(np.isnan(certain), expit(first) - credits, 0).reshape(-1, claims),
+            mode,
+        )
+
+    def first_term(self, members: Findings, is_partial: bool, mode: str) -> Array:
+        """For one claim and the answers of one class."""
+        values = members.values | {PARTIAL_CREDIT: np.full(len(members), float(is_partial))}
+        if self.trained:
+            values |= standing(members) if mode == CLASS else {}
+            return self.blended(self.trained.predict(mode, values), self.trained.trust, values)
+        by_itself = self.weights.alone.log_odds(values)
+        if mode == ALONE:
+            return by_itself
+        return self.weights.in_class.log_odds(values | likeness_to_the_best(members, expit(by_itself)))
+
+    def blended(self, learnt: Array, trust: float, values: Mapping[str, Array]) -> Array:
+        """A model that has seen few grades leans on the shipped formula."""
+        shipped = expit(self.weights.alone.log_odds(values))
+        return np.asarray(logit(np.clip(trust * learnt + (1 - trust) * shipped, *_SUREST)))
+
+    def of_key_points(self, scheme: KeyPoints, findings: Findings, shifts: Shifts | None = None) -> Array:
+        """A misconception costs points, so it must also pass as a whole answer would. Likeness is not enough."""
+        by_point = self.weights.key_point.log_odds(findings.values)
+        as_an_answer = self.weights.alone.log_odds(findings.values | {PARTIAL_CREDIT: np.zeros(len(findings))})
+        is_misconception = np.resize(scheme.rubric.worths < 0, len(findings))
+        first = np.where(is_misconception, np.minimum(by_point, as_an_answer), by_point)
+        return shifts.applied(scheme, first, findings) if shifts else first
+
+
+def _flags(checks: Regression, findings: Findings) -> list[tuple[str, ...]]:
+    """For each row, those that explain a doubt. A term counts for the finding that it names first."""
+    effects = defaultdict(lambda: np.zeros(len(findings)), {UNREAD: np.full(len(findings), -np.inf)})
+    for name, column in checks.terms(findings.values).items():
+        effects[name.partition("*")[0]] += column
+    return [
+        tuple(dict.fromkeys(remark.flag for remark in made if effects[remark.finding][row] < _FLAGGED_BELOW))
+        for row, made in enumerate(findings.remarks)
+    ]

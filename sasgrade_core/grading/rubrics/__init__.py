@@ -1,1 +1,0 @@
-"""Grading by a rubric: a verdict and its evidence for each key point."""

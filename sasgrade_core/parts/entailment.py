@@ -1,0 +1,30 @@
+"""The part ``entailment``."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sasgrade_core.measures.entailment import Entailment
+from sasgrade_core.parts.kind import NETWORKS, PartKind, Recipe
+from sasgrade_core.places import HubModel
+
+if TYPE_CHECKING:
+    pass
+
+
+class EntailmentSettings(HubModel):
+    name: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+
+
+PART: PartKind[EntailmentSettings, Entailment] = PartKind(
+    name="entailment",
+    position=55,
+    settings=EntailmentSettings,
+    stage=Recipe(summary="Copy the inference model", revision=2),
+    load=lambda toolkit: Entailment(toolkit.stored("entailment"), toolkit.analyzer),
+    card="Judges whether an answer supports or contradicts each sentence of the reference, with a pretrained network.",
+    licence=lambda settings: f"Inference model {settings.name}: {settings.licence or 'see its model page'}",
+    extra=NETWORKS,
+    measures=("entailment",),
+    multilingual="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+)

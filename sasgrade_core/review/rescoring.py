@@ -1,0 +1,103 @@
+"""Keeps the model's grades up with a person's, in a thread of its own."""
+
+import gc
+import time
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from threading import Lock
+
+from sasgrade_core.answers.answer import Answer, classes_of
+from sasgrade_core.grading.grader import Grader
+from sasgrade_core.grading.options import GradingOptions
+from sasgrade_core.grading.result import PERSON, Grade
+from sasgrade_core.review.given import Given
+from sasgrade_core.review.ledger import Ledger
+
+_STEPS = 20
+"""New questions are taken up in about so many steps, so that the review can begin before all are scored."""
+_KEPT_SCORINGS = 8
+_HEAD_START_SECONDS = 0.15
+"""After a grade, the page's request for the next answer goes first."""
+
+
+@dataclass(frozen=True)
+class ScoringRound:
+    number: int
+    given: Mapping[int, Given]
+    """The person's grades that it drew on."""
+    results: Mapping[int, Grade]
+    """By row, for the questions that have been taken up."""
+    proposals: Mapping[int, Grade]
+    """The model's own last word on each. It is still there when a person's grade is undone."""
+
+
+class Rescorer:
+    def __init__(
+        self,
+        grader: Grader,
+        answers: Sequence[Answer],
+        further_graded: Sequence[Answer],
+        ledger: Ledger,
+        options: GradingOptions,
+    ) -> None:
+        grader.examiner.keep_all()
+        self._grader, self._answers, self._further_graded = grader, answers, further_graded
+        self._ledger, self._options = ledger, options
+        self._classes_to_come = deque(classes_of(answers).values())
+        self._rows: list[int] = []
+        self._scorings = deque([ScoringRound(0, {}, {}, {})], _KEPT_SCORINGS)
+        self._lock = Lock()
+        self.failure = ""
+
+    @property
+    def latest(self) -> ScoringRound:
+        return self._scorings[-1]
+
+    def numbered(self, number: int) -> ScoringRound:
+        """The one that a page showed or, if that is long gone, the latest."""
+        return next((scoring for scoring in self._scorings.copy() if scoring.number == number), self.latest)
+
+    @property
+    def has_scored_all(self) -> bool:
+        return len(self.latest.results) == len(self._answers)
+
+    @property
+    def is_current(self) -> bool:
+        return self.has_scored_all and self.latest.given is self._ledger.given
+
+    def step(self) -> None:
+        """Takes up some more questions, and scores all that are taken up with the grades of this moment."""
+        with self._lock:
+            if self.is_current:
+                return
+            wanted = len(self._rows) + len(self._answers) / _STEPS if self._rows else 1
+            while self._classes_to_come and len(self._rows) < wanted:
+                self._rows += self._classes_to_come.popleft()
+            given, rows = self._ledger.given, sorted(self._rows)
+            graded = [*self._further_graded, *(given[row].on(self._answers[row]) for row in rows if row in given)]
+            of_rows = self._grader.grade([self._answers[row] for row in rows], graded, self._options)
+            results = dict(zip(rows, of_rows, strict=True))
+            proposals = {row: grade for row, grade in results.items() if grade.mode != PERSON}
+            last = self.latest
+            self._scorings.append(ScoringRound(last.number + 1, given, results, {**last.proposals, **proposals}))
+
+    def catch_up(self) -> ScoringRound:
+        while not self.is_current:
+            self.step()
+        return self.latest
+
+    def follow(self) -> None:
+        """Never returns. A failure must not end the review, whose grades are saved all the same."""
+        while True:
+            try:
+                while not self.has_scored_all:
+                    self.step()
+                    gc.freeze()  # What was examined stays. A collection that went through it would stall the page.
+                self.catch_up()
+                self.failure = ""
+            except Exception as error:  # noqa: BLE001
+                self.failure = f"Scoring failed: {error}"
+            self._ledger.has_changed.wait()
+            time.sleep(_HEAD_START_SECONDS)
+            self._ledger.has_changed.clear()
