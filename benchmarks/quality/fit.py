@@ -44,6 +44,8 @@ CHECKS = {
         # A difference mostly undoes the likeness around it. Where there is none, other right values may exist.
         **{"exact_contradicted": -1, "exact_contradicted*letters_recall": -4},
         **dict.fromkeys(("evasive", "gibberish", "negated", "differs*close", "excerpt"), -1),
+        # The closer a copy is, the more surely its one negation turns the reference round.
+        "negated*bigram_recall*bigram_recall": -5,
         "reworded": 0,  # Likeness says little of a term in other words, which may be a synonym or a mistake.
     },
     "entailment": {
