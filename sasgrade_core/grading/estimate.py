@@ -28,6 +28,7 @@ MIN_CLASS = 8
 """With fewer answers to a question, each is graded alone."""
 _FLAGGED_BELOW = -0.3
 """A finding that takes a quarter off the odds is worth a flag."""
+_SURELY_DENIED = 0.9
 _SUREST = 0.02, 0.98
 """Of the first term, so that the checks can still outweigh it."""
 
@@ -39,7 +40,7 @@ class Estimate:
     credits: Array
     flags: list[list[tuple[str, ...]]]
     contradicted: Array
-    """How much credit the checks have taken away."""
+    """How much credit the checks have taken away, or how surely a judge finds the opposite."""
     mode: str
 
 
@@ -71,7 +72,7 @@ class Estimator:
         return Estimate(
             credits.reshape(-1, claims),
             [flags[start : start + claims] for start in range(0, len(flags), claims)],
-            np.where(np.isnan(certain), expit(first) - credits, 0).reshape(-1, claims),
+            np.where(np.isnan(certain), np.maximum(expit(first) - credits, _denial(findings)), 0).reshape(-1, claims),
             mode,
         )
 
@@ -98,6 +99,12 @@ class Estimator:
         is_misconception = np.resize(scheme.rubric.worths < 0, len(findings))
         first = np.where(is_misconception, np.minimum(by_point, as_an_answer), by_point)
         return shifts.applied(scheme, first, findings) if shifts else first
+
+
+def _denial(findings: Findings) -> Array:
+    """Only where the texts are close. Judges often take a passage on something else for a contradiction."""
+    chances = np.max([column for name, column in findings.values.items() if name.endswith("_contradicted")], axis=0)
+    return np.where((chances > _SURELY_DENIED) & (findings.values["close"] > 0), chances, 0)
 
 
 def _flags(checks: Regression, findings: Findings) -> list[tuple[str, ...]]:

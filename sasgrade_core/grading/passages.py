@@ -161,11 +161,15 @@ class PassageFinder:
         return ideas
 
     def _say_the_same(self, first: Text, second: Text) -> bool:
-        if self._inference is None or self._encoder is None:
+        if self._inference is None:
             return first.stems == second.stems
-        encoded = self._encoder.encode([first.clean, second.clean])
-        is_near = encoded[first.clean].sentence @ encoded[second.clean].sentence >= _LEAST_LIKENESS_OF_REPEATS
-        return bool(is_near) and min(self._support(first.clean, second), self._support(second.clean, first)) >= 0.5
+        nearness = len(first.stems & second.stems) / (min(len(first.stems), len(second.stems)) or 1)
+        if self._encoder:
+            encoded = self._encoder.encode([first.clean, second.clean])
+            nearness = float(encoded[first.clean].sentence @ encoded[second.clean].sentence)
+        if nearness < _LEAST_LIKENESS_OF_REPEATS:
+            return False
+        return min(self._support(first.clean, second), self._support(second.clean, first)) >= 0.5
 
     def _support(self, premise: str, wording: Text) -> float:
         if self._inference is None:

@@ -25,7 +25,7 @@ from sasgrade_core.text.scripts import Span
 MISCONCEPTION = "misconception"
 _VERDICTS = {CREDIT[verdict]: verdict for verdict in (MET, PARTLY_MET, MISSING)}
 _CONTRADICTED_ABOVE = 0.3
-"""Of the credit that the checks have taken away."""
+"""Of ``Estimate.contradicted``."""
 
 
 class PointEvidence(NamedTuple):

@@ -122,7 +122,8 @@ def test_the_default_model_lets_few_wrong_meanings_pass(with_default_model):
     accepted, reviewed = np.array([(result.accept, result.needs_review) for result in results]).T
     assert (~accepted)[~is_right].mean() >= 0.8
     assert (~accepted | reviewed)[~is_right].mean() >= 0.92
-    assert accepted[is_right].mean() >= 0.85
+    assert accepted[is_right].mean() >= 0.75
+    assert (accepted | reviewed)[is_right].mean() >= 0.95
 
 
 def test_the_multilingual_networks_let_few_wrong_german_meanings_pass(tmp_path):
