@@ -20,7 +20,7 @@ from sasgrade_core.arrays import Array
 from sasgrade_core.grading.claims import KeyPoints, Scheme, scheme_of
 from sasgrade_core.grading.examiner import CERTAIN
 from sasgrade_core.grading.options import PARTIAL, RIGHT_OR_WRONG
-from sasgrade_core.grading.standing import likeness_to_the_best
+from sasgrade_core.grading.standing import by_class, likeness_to_the_best
 from sasgrade_core.grading.training.kernel import fit_kernel
 from sasgrade_core.grading.training.logistic import fit_logistic, refit_checks
 from sasgrade_core.grading.weights import PARTIAL_CREDIT, Regression, Weights
@@ -80,11 +80,8 @@ class Examined:
 
     def in_classes(self, alone: Regression) -> dict[str, Array]:
         values = self.values(self.is_partial)
-        scores, added = expit(alone.log_odds(values)), defaultdict[str, Array](lambda: np.zeros(len(self.shares)))
-        for rows in self.classes:
-            for name, column in likeness_to_the_best(self.findings[rows], scores[rows]).items():
-                added[name][rows] = column
-        return values | added
+        scores = expit(alone.log_odds(values))
+        return values | by_class(self.classes, lambda rows: likeness_to_the_best(self.findings[rows], scores[rows]))
 
 
 def examined(answers: Sequence[Answer], networks: tuple[str, ...]) -> Examined:

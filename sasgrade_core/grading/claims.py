@@ -52,14 +52,6 @@ class Scheme:
         """The share of ``max_grade`` to expect, where the last axis has each claim's expected credit."""
         return np.asarray(chances.mean(axis=-1) if is_partial else chances.prod(axis=-1))
 
-    def moved_to(self, share: float, chances: Array, *, is_partial: bool) -> Array:
-        """These chances, all moved by the same odds until they add up to this share. Certain ones stay."""
-        if len(chances) == 1 and not self.question.rubric:
-            return np.array([share])
-        steps = np.outer(_SHIFTS, self._directions)
-        shares = self.share(expit(logit(chances) + steps), is_partial=is_partial) + 1e-9 * _SHIFTS
-        return np.asarray(expit(logit(chances) + np.interp(share, shares, _SHIFTS) * self._directions))
-
     def steepness(self, chances: Array, *, is_partial: bool) -> Array:
         """How fast the share follows the claims' log-odds. Where all the claims are clear, so is their sum."""
         lower, higher = (expit(logit(chances) + step * self._directions) for step in (-0.1, 0.1))
@@ -89,6 +81,12 @@ class _ByRubric(Scheme):
     @property
     def rubric(self) -> Rubric:
         return rubric_of(self.question)
+
+    def moved_to(self, share: float, chances: Array) -> Array:
+        """These chances, all moved by the same odds until they add up to this share. Certain ones stay."""
+        steps = np.outer(_SHIFTS, self._directions)
+        shares = self.share(expit(logit(chances) + steps), is_partial=True) + 1e-9 * _SHIFTS
+        return np.asarray(expit(logit(chances) + np.interp(share, shares, _SHIFTS) * self._directions))
 
 
 @dataclass(frozen=True)
@@ -143,6 +141,10 @@ class Levels(_ByRubric):
         for place, level in marks_by_place(answer, self.rubric).items():
             credits[place] = float(level) / self.worths[place]
         return credits
+
+    def credit_of(self, grade: float) -> float:
+        """What a total says of a criterion that has no mark: the same share of its points."""
+        return min(grade / min(self.rubric.most, self.max_grade), 1)
 
     def share(self, chances: Array, *, is_partial: bool = True) -> Array:
         return np.asarray(np.minimum(chances @ self.worths, self.rubric.cap(self.max_grade)) / self.max_grade)

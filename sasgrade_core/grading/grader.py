@@ -24,7 +24,7 @@ from sasgrade_core.grading.review import marked_for_review
 from sasgrade_core.grading.stored_rubrics import StoredRubrics
 from sasgrade_core.grading.trained import Trained
 from sasgrade_core.grading.verdicts import PointEvidence
-from sasgrade_core.grading.weights import Weights, shipped_for
+from sasgrade_core.grading.weights import shipped_for
 from sasgrade_core.judges.attempt import UNREAD
 from sasgrade_core.judges.panel import READINGS_AT_ONCE, judges_of
 from sasgrade_core.judges.protocol import Findings
@@ -51,9 +51,9 @@ class _Draft:
 
 
 class Grader:
-    def __init__(self, toolkit: Toolkit, part: Part, model: str, weights: Weights | None = None) -> None:
+    def __init__(self, toolkit: Toolkit, part: Part, model: str) -> None:
         judges = [judge.name for judge in judges_of(toolkit)]
-        weights, trained = weights or shipped_for(judges), Trained.of(part, [kind.name for kind in toolkit.kinds])
+        weights, trained = shipped_for(judges), Trained.of(part, [kind.name for kind in toolkit.kinds])
         self.toolkit, self.model, self.rubrics = toolkit, model, StoredRubrics(part)
         self.estimator = Estimator(weights, trained)
         self.examiner = Examiner(toolkit, judges if trained else weights.judges, weights.judges)
@@ -171,7 +171,7 @@ class Grader:
         if not isinstance(scheme, KeyPoints | Levels):
             return median, None
         marks = scheme.marks(answer)
-        credits = scheme.moved_to(score, draft.estimate.credits[place], is_partial=True)
+        credits = scheme.moved_to(score, draft.estimate.credits[place])
         credits = np.where(np.isnan(marks), credits, marks)
         if isinstance(scheme, Levels):
             return verdicts.on_levels(scheme, answer, credits, dispersion, analyzer)

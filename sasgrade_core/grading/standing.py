@@ -1,5 +1,7 @@
 """An answer's standing among the other answers to its question. No grade is used, and time is linear in the class."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
 from sasgrade_core.arrays import Array, ranks, ratio
@@ -33,6 +35,17 @@ def standing(members: Findings) -> dict[str, Array]:
     for name, column in compared.items():
         values |= {f"{name}_above_mean": column - column.mean(), f"{name}_percentile": _percentile(column)}
     return {f"class_{name}": column for name, column in values.items()}
+
+
+def by_class(classes: Sequence[Array], values_of: Callable[[Array], dict[str, Array]]) -> dict[str, Array]:
+    """The values of each class's rows, as columns over all the rows."""
+    columns: dict[str, Array] = {}
+    for rows in classes:
+        for name, column in values_of(rows).items():
+            if name not in columns:
+                columns[name] = np.zeros(sum(map(len, classes)))
+            columns[name][rows] = column
+    return columns
 
 
 def _percentile(values: Array) -> Array:

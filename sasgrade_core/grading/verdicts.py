@@ -93,7 +93,7 @@ def on_levels(
     """With their sum. Under a single criterion, a person's grade is a level too."""
     rubric, marks, reached = scheme.rubric, marks_by_place(answer, scheme.rubric), []
     if answer.grade is not None and len(credits) == 1:
-        marks.setdefault(0, min(answer.grade / min(rubric.most, scheme.max_grade), 1) * scheme.worths[0])
+        marks.setdefault(0, scheme.credit_of(answer.grade) * scheme.worths[0])
     for place, (levels, claim) in enumerate(zip(rubric.criteria.values(), scheme.claims, strict=True)):
         grades = np.array([level.points for level in levels], float)
         chances = Chances.around(credits[place], dispersion, grades, grades[-1])

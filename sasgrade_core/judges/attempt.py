@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from sasgrade_core.answers.language_check import is_in_another_language
-from sasgrade_core.judges.protocol import Findings, Judge, Remark, columns
+from sasgrade_core.judges.protocol import Findings, Judge, Remark, remarked
 from sasgrade_core.paraphrase.corpus import Reading
 from sasgrade_core.parts import annotation
 from sasgrade_core.parts.toolkit import Toolkit
@@ -29,8 +29,7 @@ def _examine(toolkit: Toolkit, readings: Sequence[Reading]) -> Findings:
     signs = [_signs(reading, is_word) for reading in readings]
     remarks = [tuple(remark for remark, is_there in of_answer.items() if is_there) for of_answer in signs]
     names = dict.fromkeys(remark.finding for remark in signs[0])
-    rows = [{name: any(remark.finding == name for remark in made) for name in names} for made in remarks]
-    return Findings.of("attempt", details=columns(rows), remarks=remarks)
+    return Findings.of("attempt", details=remarked(names, remarks), remarks=remarks)
 
 
 def _signs(reading: Reading, is_word: Callable[[str], bool]) -> dict[Remark, bool]:
@@ -61,10 +60,12 @@ def _gives_up(reading: Reading) -> bool:
     """It has no words but those of an excuse, where the reference has others."""
     answer, meaning = reading.text, reading.text.analyzer.meaning
     content = {token.form for token in answer.tokens if token.is_content} - meaning.negators
+    if not content or not content <= meaning.excuses:
+        return False
     is_admitted = answer.negators > 0 or not (meaning.admissions | meaning.first_person).isdisjoint(answer.forms)
     wanted = reading.reference.stems - reading.question.stems
     is_asked_for = bool(wanted) and wanted <= set(map(answer.analyzer.stem, meaning.excuses | meaning.negators))
-    return bool(content) and content <= meaning.excuses and is_admitted and not is_asked_for
+    return is_admitted and not is_asked_for
 
 
 def _is_evasive(reading: Reading) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -101,3 +101,8 @@ class Findings:
 
 def columns(rows: Sequence[Mapping[str, float]]) -> dict[str, Array]:
     return {name: np.array([row[name] for row in rows], float) for name in rows[0]}
+
+
+def remarked(findings: Collection[str], remarks: Sequence[Sequence[Remark]]) -> dict[str, Array]:
+    """For each of these findings, 1 in the rows that have a remark on it."""
+    return columns([{name: any(remark.finding == name for remark in made) for name in findings} for made in remarks])

@@ -74,9 +74,7 @@ class Encoder:
         self._lock = Lock()
 
     def similarity(self, pairs: Sequence[Pair]) -> Array:
-        """The mean of sentence and token similarity."""
-        scores = [(match.sentence + match.recall) / 2 for match in self.matches(pairs)]
-        return np.where([bool(pair.answer.strip()) for pair in pairs], np.clip(scores, 0, 1), 0)
+        return similarity_of(pairs, self.matches(pairs))
 
     def matches(self, pairs: Sequence[Pair]) -> list[Match]:
         encoded = self.encode(text for pair in pairs for text in pair)
@@ -149,6 +147,12 @@ def _match(answer: Encoding, reference: Encoding, question: Encoding) -> Match:
     best = of_reference[new or slice(None)]
     sentences = float(answer.sentence @ reference.sentence), float(answer.sentence @ question.sentence)
     return Match(sentences[0], float(best.mean()), float(best.min()), float(of_answer.mean()), sentences[1])
+
+
+def similarity_of(pairs: Sequence[Pair], matches: Sequence[Match]) -> Array:
+    """The mean of sentence and token similarity."""
+    scores = [(match.sentence + match.recall) / 2 for match in matches]
+    return np.where([bool(pair.answer.strip()) for pair in pairs], np.clip(scores, 0, 1), 0)
 
 
 def above(baseline: float, cosines: Array) -> Array:

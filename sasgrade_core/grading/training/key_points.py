@@ -54,7 +54,7 @@ def _shifts(grader: Grader, scheme: KeyPoints, graded: Sequence[Answer]) -> Shif
         for _ in range(_ROUNDS):
             targets = np.where(np.isnan(marks), credits_by(weights), marks)
             for row in np.flatnonzero(is_seen & ~np.isnan(shares) & np.isnan(marks).any(axis=1)):
-                targets[row] = scheme.moved_to(shares[row], targets[row], is_partial=True)
+                targets[row] = scheme.moved_to(shares[row], targets[row])
             is_known = (~np.isnan(marks) | ~np.isnan(shares)[:, None]) & np.isfinite(shipped) & is_seen[:, None]
             rows = np.flatnonzero(is_known)
             weights = fit_logistic(inputs[rows], targets.flat[rows], deviations=deviations, offsets=shipped.flat[rows])

@@ -21,7 +21,7 @@ from sasgrade_core.grading.course import are_varied, differing
 from sasgrade_core.grading.estimate import MIN_CLASS, Estimator
 from sasgrade_core.grading.regressors import ensemble, nested
 from sasgrade_core.grading.result import ALONE, CLASS
-from sasgrade_core.grading.standing import standing
+from sasgrade_core.grading.standing import by_class, standing
 from sasgrade_core.grading.trained import TRAINING_QUESTIONS, TRAINING_ROWS
 from sasgrade_core.grading.training.estimators import fit_ensemble
 from sasgrade_core.grading.training.kernel import fit_kernel
@@ -49,7 +49,7 @@ def cases_to_learn(answer: Answer) -> list[Answer]:
     scheme = scheme_of(answer)
     if not isinstance(scheme, Levels):
         return [] if answer.grade is None or isinstance(scheme, KeyPoints) else [answer]
-    share = np.nan if answer.grade is None else min(answer.grade / min(scheme.rubric.most, answer.max_grade), 1)
+    share = np.nan if answer.grade is None else scheme.credit_of(answer.grade)
     credits = np.where(np.isnan(scheme.marks(answer)), share, scheme.marks(answer))
     return [
         replace(answer, question=claim, grade=credit * worth, max_grade=worth, marks={})
@@ -98,7 +98,10 @@ def train(training: TrainingSet, toolkit: Toolkit, settings: GraderSettings, wei
     estimator = Estimator(shipped_for([judge.name for judge in judges_of(toolkit)]))
     modes = {ALONE: (values, np.arange(len(shares)))}
     if len(in_classes := np.concatenate([[], *(rows for rows in classes if len(rows) >= MIN_CLASS)])) >= MIN_CALIBRATED:
-        modes[CLASS] = values | _standings(findings, classes), np.sort(in_classes).astype(int)
+        modes[CLASS] = (
+            values | by_class(classes, lambda rows: standing(findings[rows])),
+            np.sort(in_classes).astype(int),
+        )
 
     arrays = {
         TRAINING_ROWS: np.unique(identities(answers)),
@@ -131,14 +134,6 @@ def _partial_credit(answers: Sequence[Answer], shares: Array, classes: Iterable[
     for rows in classes:
         is_partial[rows] = np.maximum(is_partial[rows], np.any(shares[rows] % 1 * (1 - is_partial[rows])))
     return is_partial
-
-
-def _standings(findings: Findings, classes: Iterable[Array]) -> dict[str, Array]:
-    columns: dict[str, Array] = {}
-    for rows in classes:
-        for name, column in standing(findings[rows]).items():
-            columns.setdefault(name, np.zeros(len(findings)))[rows] = column
-    return columns
 
 
 def _out_of_fold(matrix: Array, shares: Array, weights: Array, rows: Array, folds: Array) -> Array:

@@ -6,7 +6,7 @@ from sasgrade_core.judges.exact.comparison import Compared
 from sasgrade_core.judges.exact.differences import OPTIONS, TERM, Mismatch, mismatches
 from sasgrade_core.judges.exact.items import item_reader
 from sasgrade_core.judges.exact.sameness import is_same
-from sasgrade_core.judges.protocol import Findings, Judge, Remark, columns
+from sasgrade_core.judges.protocol import Findings, Judge, Remark, remarked
 from sasgrade_core.paraphrase.corpus import Reading
 from sasgrade_core.parts import annotation, variants
 from sasgrade_core.parts.toolkit import Toolkit
@@ -23,9 +23,8 @@ def compare(toolkit: Toolkit, answer: str, reference: str, question: str) -> Com
 
 def _examine(toolkit: Toolkit, readings: Sequence[Reading]) -> Findings:
     remarks = [_remarks(toolkit, reading) for reading in readings]
-    rows = [{name: any(remark.finding == name for remark in made) for name in _FINDINGS} for made in remarks]
     flagged = [tuple(remark for remark in made if remark.flag) for made in remarks]
-    return Findings.of("exact", details=columns(rows), remarks=flagged)
+    return Findings.of("exact", details=remarked(_FINDINGS, remarks), remarks=flagged)
 
 
 def _remarks(toolkit: Toolkit, reading: Reading) -> list[Remark]:
