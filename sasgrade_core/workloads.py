@@ -1,10 +1,7 @@
 """Batches and caches that are bounded by the size of their items, because one long text outweighs many short ones."""
 
-import math
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar, cast
 
@@ -18,8 +15,6 @@ WORD_PAIRS_AT_ONCE = 1_000_000
 _REMEMBERED_WORDS = 200_000
 _WORDS_PER_ENTRY = 20
 """What an entry costs besides its words."""
-_CGROUP = Path("/sys/fs/cgroup")
-_QUOTA_FILES = (("cpu.max",), ("cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"))  # Of cgroups v2 and v1.
 
 
 def batches(items: Iterable[T], size: Callable[[T], int], limit: int, most_items: int = 0) -> Iterator[list[T]]:
@@ -45,13 +40,7 @@ def remembered(function: Function, words: Callable[[Any], int] = len) -> Functio
 
 def cores() -> int:
     """That this process may use, within a container's quota. Spark sets the variable to those of a task."""
+    from joblib import cpu_count
+
     stated = os.environ.get("OMP_NUM_THREADS", "")
-    if stated.isdecimal() and int(stated):
-        return int(stated)
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    for names in _QUOTA_FILES:
-        with suppress(OSError, ValueError):  # No such file, or the quota "max".
-            quota, period = map(int, " ".join((_CGROUP / name).read_text() for name in names).split())
-            if quota > 0:
-                return min(allowed, math.ceil(quota / period))
-    return allowed
+    return int(stated) if stated.isdecimal() and int(stated) else int(cpu_count())
