@@ -94,6 +94,11 @@ class Relations:
             kinds[rows], strengths[rows] = stacked.argmax(axis=0), stacked.max(axis=0)
         return kinds, strengths
 
+    def are_in_corpus(self, words: Sequence[str]) -> Array:
+        if self._lsa is None:
+            return np.zeros(len(words), bool)
+        return self._lsa.vocabulary.ids([self.analyzer.stem(word) for word in words]) >= 0
+
     def are_opposites(self, left: str, right: str) -> bool:
         if are_opposites(left, right, self.analyzer.meaning):
             return True

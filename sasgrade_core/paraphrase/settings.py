@@ -23,8 +23,8 @@ class AlignerSettings(Record):
     identity_weight: float = Field(20, ge=0)
     """For each word paired with itself."""
     synonym_weight: float = Field(0, ge=0)
-    min_learners: int = Field(1, ge=1)
-    """A word that fewer learners used, and no teacher, is kept out of the bundle."""
+    min_learners: int = Field(5, ge=1)
+    """A word that fewer learners used is kept out of the bundle, unless a teacher's text or the corpus has it."""
 
     boundaries: Literal["basic", "chunk"] = "chunk"
     direction: Literal["unidirectional", "bidirectional"] = "unidirectional"

@@ -1,10 +1,12 @@
 """Paraphrase features for training and test answers, such that no answer's features rest on its own grade."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
+from sasgrade_core.answers.answer import Question
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.paraphrase.aligner import Distribute, in_this_process
 from sasgrade_core.paraphrase.bitext import SentencePair
@@ -14,21 +16,28 @@ from sasgrade_core.paraphrase.features import Evidence
 from sasgrade_core.paraphrase.paraphraser import Paraphraser
 from sasgrade_core.paraphrase.relations import Relations
 from sasgrade_core.paraphrase.settings import AlignerSettings
+from sasgrade_core.text.folding import fold
 
 INNER_FOLDS = 3
 
 
-def rare_words(readings: Sequence[Reading], min_learners: int) -> set[str]:
-    """Without student ids, each answer counts as another learner's."""
-    users: dict[str, set[str | int]] = defaultdict(set)
-    for row, reading in enumerate(readings if min_learners > 1 else ()):
-        for token in (token for text in reading.transcripts for token in text.tokens):
-            users[token.key].add(reading.answer.student or row)
-    teachers_texts = (
-        {text for read in readings for text in (*read.references, read.question, read.passage)} if users else set()
-    )
-    public = {token.key for text in teachers_texts for token in text.tokens}
-    return {word for word, learners in users.items() if len(learners) < min_learners} - public
+def rare_words(readings: Sequence[Reading], min_learners: int, relations: Relations) -> set[str]:
+    """Those that fewer learners typed, and that neither the teacher's texts nor the corpus have.
+
+    Without student ids, one learner may have signed every answer. So only those to one question count as several.
+    """
+    students: dict[str, set[str]] = defaultdict(set)
+    unnamed: dict[str, Counter[Question]] = defaultdict(Counter)
+    for reading in readings:
+        for word in {token.key for text in reading.transcripts for token in text.tokens}:
+            if reading.answer.student:
+                students[word].add(fold(reading.answer.student))
+            else:
+                unnamed[word][reading.answer.question] += 1
+    teachers_texts = {text for read in readings for text in (*read.references, read.question, read.passage)}
+    words = {*students, *unnamed} - {token.key for text in teachers_texts for token in text.tokens}
+    few = [word for word in words if max([len(students[word]), *unnamed[word].values()]) < min_learners]
+    return set(compress(few, ~relations.are_in_corpus(few)))
 
 
 def trained_on(
@@ -38,7 +47,7 @@ def trained_on(
     gold: bool,
     distribute: Distribute = in_this_process,
 ) -> Paraphraser:
-    rare = rare_words(readings, settings.min_learners)
+    rare = rare_words(readings, settings.min_learners, relations)
     pairs = training_pairs(readings, settings, gold=gold)
     if rare:
         pairs = [SentencePair(e, tuple("_" if word in rare else word for word in f), weight) for e, f, weight in pairs]
