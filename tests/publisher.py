@@ -28,10 +28,10 @@ def bundle(folder, number, date=None):
 
 
 def dying(method, writes, limit):
-    def wrapped(*arguments):
+    def wrapped(*arguments, **options):
         if next(writes) == limit:
             os.kill(os.getpid(), signal.SIGKILL)
-        return method(*arguments)
+        return method(*arguments, **options)
 
     return wrapped
 

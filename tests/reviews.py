@@ -5,11 +5,18 @@ import re
 import sys
 import uuid
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from subprocess import Popen
 
 from local_stack import process, wait_for
+from sasgrade_core.answers.columns import Columns
+from sasgrade_core.answers.readers import read_answers
+from sasgrade_core.answers.rubric_set import RubricSet
+from sasgrade_core.review.grade_file import GradeFile
+from sasgrade_core.review.review import Judgement, Review
+from sasgrade_core.storage import Location
 from support import delimited
 
 QUEUE = "What does a queue return first?", "The element that was added first."
@@ -40,6 +47,21 @@ def write_quiz(folder):
 def rows_of(file):
     with file.open(newline="") as text:
         return list(csv.DictReader(text))
+
+
+def opened(answers, grades, rubric=None):
+    """The file of grades, as a review of these files opens it."""
+    rubrics = RubricSet.read(rubric and str(rubric))
+    read = read_answers(Location.of(answers), lenient=True, rubrics=rubrics)
+    file = GradeFile(grades, read, Columns(), rubrics)
+    file.answers = read
+    return file
+
+
+def save_grade(answers, grades, row, points, *, marks=None, rubric=None):
+    file = opened(answers, grades, rubric)
+    given = Review.given_by(Judgement(points, marks or {}), file.answers[row])
+    file.save({**file.given, row: replace(given, graded_at=datetime.now(UTC).isoformat())})
 
 
 @dataclass

@@ -71,7 +71,9 @@ class Table:
         return self.partitioned(max(at_least, sum(self.files.values()) // _SHARE_BYTES))
 
 
-def write_batches(folder: Location, number: int, batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> int:
+def write_batches(
+    folder: Location, number: int, batches: Iterable[pa.RecordBatch], schema: pa.Schema, *, is_private: bool = False
+) -> int:
     """Add rows to a table, and count them. A task that is run again has the same number, and replaces its files."""
     batches, rows = iter(batches), 0
     with TemporaryDirectory() as scratch:
@@ -81,7 +83,7 @@ def write_batches(folder: Location, number: int, batches: Iterable[pa.RecordBatc
             if first is None and piece > 0:
                 break
             rows += _write_file(file, [] if first is None else chain([first], batches), schema)
-            (folder / f"part-{number:06d}-{piece:04d}.parquet").write(file)
+            (folder / f"part-{number:06d}-{piece:04d}.parquet").write(file, is_private=is_private)
     return rows
 
 

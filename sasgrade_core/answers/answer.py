@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from sasgrade_core.errors import FieldError, InputError
+from sasgrade_core.errors import FieldError, InputError, some_of
 
 if TYPE_CHECKING:
+    from sasgrade_core.answers.rows import Row
     from sasgrade_core.answers.rubric import Rubric
 
 MAX_ANSWER_CHARACTERS = 20_000
@@ -16,6 +17,8 @@ MAX_ANSWER_CHARACTERS = 20_000
 MAX_PASSAGE_CHARACTERS = 100_000
 CORRECT_ABOVE = 0.5
 """An answer is correct if it earns more than this share of the marks."""
+NO_REFERENCE = "(no reference)"
+"""Stands in a graded row that has none, until its question is found among those that are being scored."""
 _LABEL_CHARACTERS = 50
 _UNSTATED = float("nan")
 
@@ -79,6 +82,10 @@ class Answer:
     """The names of files that came with it. No model reads them, so the answer is not rejected without a review."""
     marks: Mapping[str, str | float] = field(default_factory=dict, hash=False)
     """A person's verdicts on key points, by their id or wording, or levels by their criterion."""
+    name: str = ""
+    """The learner's. It is shown, and tells learners apart only where ``student`` is empty."""
+    source: Row | None = field(default=None, compare=False, repr=False)
+    """Where in a table it was read."""
 
     def __post_init__(self) -> None:
         _check_length("answer", self.text)
@@ -98,6 +105,20 @@ class Answer:
     def share(self) -> float | None:
         """The grade on a scale of 0 to 1."""
         return None if self.grade is None else self.grade / self.max_grade
+
+    def cell(self, column: str) -> str:
+        """Under any of that column's headers, if it came from a table."""
+        return self.source[column] if self.source else ""
+
+
+def places_of(answers: Iterable[Answer]) -> str:
+    """For a message, which never quotes a learner: "grades.csv, rows 2, 6", or else their ids."""
+    listed = list(answers)
+    rows = [answer.source for answer in listed if answer.source]
+    if not rows:
+        ids = some_of(answer.id for answer in listed if answer.id)
+        return f"id {ids}" if ids else "(no id given)"
+    return f"{rows[0].file}, row{'s' * (len(rows) > 1)} {some_of(sorted(row.number for row in rows))}"
 
 
 def classes_of(answers: Iterable[Answer]) -> dict[Question, list[int]]:
@@ -121,7 +142,7 @@ def characters_in(question: Question) -> int:
 
 def _check_length(kind: str, text: str, limit: int = MAX_ANSWER_CHARACTERS) -> None:
     if not isinstance(text, str):
-        raise InputError(f"The {kind} is {text!r}, not text. Give an empty string for a blank one.")
+        raise InputError(f"The {kind} is {type(text).__name__}, not text. Give an empty string for a blank one.")
     if len(text) > limit:
         raise FieldError(
             f"The {kind} has {len(text):,} characters; the limit is {limit:,}. "

@@ -1,21 +1,15 @@
 """Which of a student's attempts counts."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from enum import StrEnum
-from functools import cache
 from itertools import pairwise
-from typing import ClassVar
-
-from dateutil import parser
 
 from sasgrade_core.answers.platform import Attempt
-from sasgrade_core.answers.sheet_words import sheet_words
+from sasgrade_core.answers.resaved import key_of, parse_time
 from sasgrade_core.errors import InputError, some_of, warn
-from sasgrade_core.text.language import languages
 
 
 class Counted(StrEnum):
@@ -25,24 +19,12 @@ class Counted(StrEnum):
     all = "all"
 
 
-@cache
-def _date_words() -> parser.parserinfo:
-    """Those of dateutil, with the months and the halves of the day of every language."""
-    translations = zip(*(language.months for language in languages().values()), strict=True)
-
-    class DateWords(parser.parserinfo):  # type: ignore[misc]
-        MONTHS: ClassVar = [(*names, *more) for names, more in zip(parser.parserinfo.MONTHS, translations, strict=True)]
-        AMPM: ClassVar = [("a", *sheet_words("cells")["morning"]), ("p", *sheet_words("cells")["afternoon"])]
-
-    return DateWords()
-
-
 def counted(attempts: Sequence[Attempt], which: Counted) -> list[Attempt]:
     """Of the finished ones, in the export's order. Of equally good ones, the best is the last."""
     finished = [attempt for attempt in attempts if attempt.is_finished]
     by_student: dict[str | int, list[Attempt]] = defaultdict(list)
     for attempt in finished:
-        by_student[attempt.student or attempt.name or attempt.row].append(attempt)
+        by_student[key_of(attempt.student or attempt.name) or attempt.row].append(attempt)
     by_name_alone = [alike for alike in by_student.values() if len(alike) > 1 and not alike[0].student]
     if by_name_alone:
         _check_namesakes(by_name_alone, which)
@@ -106,13 +88,6 @@ def _chosen(attempts: list[Attempt], which: Counted) -> Attempt:
 
 
 def _time(attempt: Attempt, day_first: bool) -> datetime:
-    """A spreadsheet rewrites dates. 2.1.2026 is German, but 2/1/2026 could be either way."""
-    if "/" not in attempt.time[:3]:
-        day_first = not re.match(r"\d{4}", attempt.time)
-    try:
-        time: datetime = parser.parse(attempt.time, _date_words(), dayfirst=day_first, ignoretz=True, fuzzy=True)
-    except (ValueError, OverflowError):
-        raise InputError(
-            f"row {attempt.row} is one of several attempts, and '{attempt.time}' is no date. Give --attempt all."
-        ) from None
+    if (time := parse_time(attempt.time, day_first)) is None:
+        raise InputError(f"row {attempt.row} is one of several attempts, and its time is no date. Give --attempt all.")
     return time

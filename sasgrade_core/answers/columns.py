@@ -5,17 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 
 from sasgrade_core.answers.sheet_words import bare, sheet_words
-from sasgrade_core.errors import InputError, choices
+from sasgrade_core.errors import InputError, choices, some_of
 
 # These may be another system's results, so they count only where grades are needed, and never in our own output.
 _MAYBE_GRADE = "maybe_grade"
 
 
 _OF_ANSWERS = "headers"
+_REMARKS = "remarks"
 
 
 def _usual_headers(table: str = _OF_ANSWERS) -> dict[str, tuple[str, ...]]:
-    return {column: names for column, names in sheet_words(table).items() if column != _MAYBE_GRADE}
+    usual = {column: names for column, names in sheet_words(table).items() if column != _MAYBE_GRADE}
+    return usual | sheet_words(_REMARKS) if table == _OF_ANSWERS else usual
+
+
+def headers_seen(cells: Sequence[str]) -> str:
+    """For a table whose header was not found. Its first row may be a learner's, so only known headers are named."""
+    tables = (_OF_ANSWERS, _REMARKS, "rubric", "roster", "scored", "moodle", "blackboard")
+    known = {name for table in tables for names in sheet_words(table).values() for name in names}
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    named = [cell for cell in filled if bare(cell) in known]
+    return f"Of its {len(filled):,} headers, sasgrade knows {some_of(named) or 'none'}."
 
 
 class Columns:
@@ -52,7 +63,8 @@ class Columns:
         named = {column: header for column, header in self._named.items() if header and bare(header) in present}
         header_of = {column: header if header in headers else present[bare(header)] for column, header in named.items()}
         usual = _usual_headers(self._table)
-        if needs_grades and "model" not in present:
+        is_scored = "model" in present and ("gradedat" not in present or "sasgradeversion" in present)
+        if needs_grades and not is_scored:
             usual["grade"] += sheet_words("headers")[_MAYBE_GRADE]
         for column, names in usual.items():
             free = [present[name] for name in names if name in present and present[name] not in header_of.values()]
@@ -68,9 +80,9 @@ class Columns:
             return f"Rename one to {column}."
         return f"Name one with --column {column}=HEADER, or in a profile with columns = {{ {column} = 'HEADER' }}."
 
-    def duplicate(self, header: str, headers: Sequence[str]) -> str | None:
-        """Another header that could as well be meant."""
-        if header in self._named.values() and headers.count(header) == 1:
+    def duplicate(self, column: str, header: str, headers: Sequence[str]) -> str | None:
+        """Another header that could as well be meant. Of two remarks, the first counts."""
+        if column in sheet_words(_REMARKS) or (header in self._named.values() and headers.count(header) == 1):
             return None
         alike = [other for other in headers if bare(other) == bare(header)]
         return alike[1] if len(alike) > 1 else None

@@ -2,6 +2,7 @@
 
 import warnings
 
+from sasgrade_core.answers.columns import headers_seen
 from sasgrade_core.answers.moodle_words import MoodleWords, likely_flags, looks_like_moodle
 from sasgrade_core.answers.platform import Attempt, ExportRow, Platform, WholeTablePlatform
 from sasgrade_core.answers.sheet_words import bare
@@ -41,7 +42,7 @@ def _refusal(file: Location, headers: list[str], encoding: str | None) -> InputE
     known = " or ".join(language.name for language in languages().values() if "moodle" in language.sheets)
     message = (
         f"{file} is no export that sasgrade reads. Download one of: {'; '.join(kind.export for kind in PLATFORMS)}; "
-        f"in {known}. Its headers are: {', '.join(headers)[:200]}"
+        f"in {known}. {headers_seen(headers)}"
     )
     if looks_like_moodle(headers):
         with warnings.catch_warnings(action="ignore"):

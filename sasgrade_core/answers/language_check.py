@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from sasgrade_core.answers.answer import Answer
+from sasgrade_core.answers.answer import Answer, places_of
 from sasgrade_core.errors import warn
 from sasgrade_core.text.analyzer import words_in
 from sasgrade_core.text.any_language import language_or_english
@@ -27,7 +27,7 @@ def warn_of_other_languages(answers: Sequence[Answer], language: str, model: str
     if foreign := [answer for answer in answers if is_in_another_language(answer, language)]:
         message = (
             f"{len(foreign):,} of {len(answers):,} answers seem to be in another language than "
-            f"{language_or_english(language).name}, such as '{foreign[0].text[:60]}'. {model} may misjudge them. "
+            f"{language_or_english(language).name}: {places_of(foreign)}. {model} may misjudge them. "
             "Use a model for their language."
         )
         warn(message)

@@ -63,13 +63,17 @@ class MoodleWords:
     def check_seen(self, headers: Sequence[str]) -> None:
         for key, word in self.named.items():
             if key != _FINISHED and all(MoodleWords({key: word}).header(name) == name != word for name in headers):
-                raise InputError(f"The export has no column '{word}'. Its headers are: {', '.join(headers)[:200]}")
+                raise InputError(f"The export has no column '{word}'. Check its spelling.")
 
 
 def looks_like_moodle(headers: Sequence[str]) -> bool:
-    """Two names come first, and numbered columns last."""
+    """Two names come first, and numbered columns last. A row of answers, which must not be shown, has no such run."""
     filled = [header for header in headers if header.strip()]
-    return len(filled) > 2 and bool(_NUMBER.search(filled[-1])) and not _NUMBER.search("".join(filled[:2]))
+    if len(filled) < 3 or _NUMBER.search("".join(filled[:2])) or any(map(_ADDRESS.fullmatch, filled)):
+        return False
+    kinds = Counter(_without_number(header) for header in filled if _NUMBER.search(header))
+    is_first = re.fullmatch(r"\D{1,30}\b1|1\.? \D{1,30}", filled[-1]) and any(map(_TOTAL.fullmatch, filled))
+    return bool(_NUMBER.search(filled[-1])) and (kinds[_without_number(filled[-1])] > 1 or bool(is_first))
 
 
 def likely_flags(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

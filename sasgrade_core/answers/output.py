@@ -51,12 +51,12 @@ def as_json_lines(rows: Sequence[OutputRow]) -> str:
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
-def as_csv(rows: Sequence[OutputRow]) -> str:
+def as_csv(rows: Sequence[OutputRow], *, quotes_all: bool = False) -> str:
     text = io.StringIO()
-    writer = csv.writer(text)
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL if quotes_all else csv.QUOTE_MINIMAL)
     headers = headers_of(rows)
-    writer.writerow(map(_cell, headers))
-    writer.writerows([_cell(row.get(header)) for header in headers] for row in rows)
+    writer.writerow(map(guarded, headers))
+    writer.writerows([guarded(row.get(header)) for header in headers] for row in rows)
     return text.getvalue()
 
 
@@ -82,10 +82,10 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and is_formula(cell[1:]) else cell
 
 
-def _cell(value: object) -> object:
+def guarded(value: object) -> object:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     value = flat(value)
-    return f"'{value}" if is_formula(value) else value
+    return f"'{value}" if is_formula(value) and value != "-" else value
 
 
 def _line(record: Mapping[str, object]) -> str:

@@ -21,6 +21,8 @@ class Response:
     attachments: str = ""
     place: str = ""
     """Its position in the export, where the platform shows teachers no number that they could have copied."""
+    gaps: tuple[str, ...] = ()
+    """What stands in each, if the question has blanks and the platform does not label them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +61,7 @@ class ExportRow:
         """None for an answer that no one has graded."""
         points = parse_number(cell)
         if points is None and cell and not is_ungraded(cell):
-            warn(f"Row {self.number} has '{cell[:20]}' for points, which is no grade, and is left out.")
+            warn(f"Row {self.number} has points that are no number. They are left out.")
         return points
 
 

@@ -1,5 +1,6 @@
 """Attempts and a questions file, joined into the rows of an answers table."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -12,6 +13,7 @@ from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.storage import Location
 
 _LEAST_TELLING_ZEROS = 3
+_GAP_LABEL = re.compile(r"^\s*part \d+:", re.IGNORECASE)
 
 
 def answer_rows(attempts: Sequence[Attempt], file: Location | None, columns: Columns) -> list[dict[str, object]]:
@@ -78,6 +80,7 @@ def _row(attempt: Attempt, response: Response, question: Question, scale: float 
     scale, grade = response.max_grade or scale, response.grade
     if grade is not None and scale:  # Extra credit and penalties.
         grade = min(max(grade, 0), scale)
+    text, references = _with_gaps(response, question.references)
     return {
         "id": f"row{attempt.row}-q{response.question_id}",
         "student": attempt.student or attempt.name,
@@ -86,10 +89,22 @@ def _row(attempt: Attempt, response: Response, question: Question, scale: float 
         "question_id": question.id,
         "question": question.prompt or response.question,
         "text": question.text,
-        "reference": list(question.references) if question.references[1:] else question.references[0],
-        "answer": response.answer,
+        "reference": references if references[1:] else references[0],
+        "answer": text,
         "attachments": response.attachments,
         "grade": grade,
         "max_grade": scale,
         "awarded": None if grade == response.grade else response.grade,
     }
+
+
+def _with_gaps(response: Response, references: Sequence[str]) -> tuple[str, list[str]]:
+    """Labelled as in a cloze question, if each reference has as many parts between semicolons."""
+    wanted = [reference.split(";") for reference in references]
+    if len(response.gaps) < 2 or any(len(parts) != len(response.gaps) for parts in wanted):
+        return "; ".join(response.gaps) or response.answer, list(references)
+    text, *labelled = (
+        "; ".join(f"part {number}: {_GAP_LABEL.sub('', part).strip()}" for number, part in enumerate(parts, 1))
+        for parts in (response.gaps, *wanted)
+    )
+    return text, labelled

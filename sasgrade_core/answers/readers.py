@@ -24,6 +24,7 @@ def read_answers(
     beside: Sequence[Answer] = (),
     lenient: bool = False,
     rubrics: RubricSet | None = None,
+    may_be_empty: bool = False,
 ) -> list[Answer]:
     """All answers at ``source``, in their order there.
 
@@ -33,7 +34,7 @@ def read_answers(
     rubrics = rubrics or RubricSet({})
     table = partial(read_table, columns=columns or Columns(), beside=beside, lenient=lenient, rubrics=rubrics)
     answers = _read_file(source, table) if source.is_file() else _read_folder(source, table)
-    if not answers:
+    if not answers and not may_be_empty:
         raise InputError(f"{source} holds no answers. Add a row under the header.")
     return rubrics.given_to(answers) if rubrics else answers
 

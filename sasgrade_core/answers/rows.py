@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, repeat
 
-from sasgrade_core.answers.columns import Columns
+from sasgrade_core.answers.columns import Columns, headers_seen
 from sasgrade_core.answers.output import unguarded
 from sasgrade_core.answers.sheet_words import sheet_words
 from sasgrade_core.answers.sheets import NumberedCells, check_width, parse_number, read_sheet
@@ -39,7 +39,7 @@ class Row:
         if cell.casefold() in sheet_words("cells")["wrong"]:
             return 0.0
         if (number := parse_number(cell)) is None:
-            raise self.error(column, f"'{cell[:60]}' is not a number. Correct it.")
+            raise self.error(column, "It is not a number. Correct it.")
         return number
 
     def error(self, column: str, message: str) -> InputError:
@@ -74,11 +74,10 @@ def read_rows(
     headers = columns.among(names, needs_grades=needs_grades)
     if missing := [column for column in required if column not in headers]:
         raise InputError(
-            f"{file} has no column {' or '.join(missing)}. Its headers are: {', '.join(names)[:200]}. "
-            + columns.remedy(missing[0])
+            f"{file} has no column {' or '.join(missing)}. {headers_seen(names)} {columns.remedy(missing[0])}"
         )
-    for header in headers.values():
-        if duplicate := columns.duplicate(header, names):
+    for column, header in headers.items():
+        if duplicate := columns.duplicate(column, header, names):
             raise InputError(f"{file} has two columns named {duplicate}. Rename one.")
     names = _distinct(names, {index for _, row in body for index, cell in enumerate(row) if cell.strip()})
     rows = []

@@ -1,73 +1,78 @@
-"""Finds a question of one table in another. The two need not have the same columns, nor the very same wording."""
+"""Finds a question of one table in another, by its id and its wording."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from rapidfuzz import fuzz
+from sasgrade_core.answers.answer import NO_REFERENCE, Question
+from sasgrade_core.answers.resaved import key_of, may_be_one
 
-from sasgrade_core.answers.answer import Question
-from sasgrade_core.errors import InputError
-from sasgrade_core.text.folding import fold
-
-_NEARLY_EQUAL = 80
-"""Of 100, by shared characters."""
+_TELLING_WORDS = 4
+"""A shorter text, such as "true", is part of many."""
+_EDGES = re.compile(r"^\W+|\W+$")
 
 
 class Questions:
     def __init__(self, questions: Iterable[Question]) -> None:
         self._all = dict.fromkeys(questions)
-        self._by_id: dict[str, list[Question]] = defaultdict(list)
-        self._by_references: dict[frozenset[str], list[Question]] = defaultdict(list)
+        self._by: dict[tuple[str, object], list[Question]] = defaultdict(list)
         for question in self._all:
-            self._by_id[_id(question)].append(question)
-            self._by_references[_references(question)].append(question)
+            for key in ("id", key_of(question.id)), ("prompt", key_of(question.prompt)), ("key", _references(question)):
+                self._by[key].append(question)
 
     def same_as(self, question: Question) -> Question:
-        """The one among these, or else the question itself."""
+        """The one among these, as far as the texts alone can tell, or else the question itself."""
+        fitting = self.worded_as(question) or [known for known in self.namesakes(question) if is_like(known, question)]
+        return fitting[0] if len(fitting) == 1 else question
+
+    def worded_as(self, question: Question) -> list[Question]:
+        """Those with its references and prompt. Under another id, both tables must give the prompt."""
         if question in self._all:
-            return question
-        numbered = self._by_id.get(_id(question), []) if question.id else []
-        with_its_references = self._by_references.get(_references(question), [])
-        fitting = [
-            known
-            for known in with_its_references
-            if _agree(_id(known), _id(question)) and _agree(known.prompt, question.prompt)
-        ]
-        fitting = [known for known in fitting if known.references == question.references] or fitting
-        if not fitting and len(numbered) == 1 and _is_reworded(numbered[0], question):
-            return numbered[0]
-        if len(fitting) > 1:
-            raise InputError(
-                f"{len(fitting)} questions have the reference '{question.references[0][:40]}', and the graded answers "
-                "do not say which is meant. Give both tables a question_id column."
-            )
-        return fitting[0] if fitting else question
+            return [question]
+        alike = [known for known in self._by["key", _references(question)] if have_one_prompt(known, question)]
+        numbered = [known for known in alike if not (known.id and question.id) or may_be_one(known.id, question.id)]
+        fitting = numbered or [known for known in alike if known.prompt and question.prompt]
+        return [known for known in fitting if known.references == question.references] or fitting
+
+    def namesakes(self, question: Question) -> list[Question]:
+        """Those that it may be under another wording. Every quiz has a question 1, so that proves nothing."""
+        if question.id and (numbered := self._by["id", key_of(question.id)]):
+            return numbered
+        prompted = self._by["prompt", key_of(question.prompt)] if question.prompt else []
+        if question.references == (NO_REFERENCE,) and not question.prompt:
+            prompted = list(self._all)
+        return [known for known in prompted if not (known.id and question.id) or may_be_one(known.id, question.id)]
 
 
-def _is_reworded(first: Question, second: Question) -> bool:
-    """The id alone is not enough, because every quiz of a course has a question 1."""
-    prompts, references = (_tidy(first.prompt), _tidy(second.prompt)), (_references(first), _references(second))
-    if all(prompts) and prompts[0] == prompts[1]:
-        return True
-    if all(prompts) and fuzz.ratio(*prompts) < _NEARLY_EQUAL:
+def have_one_prompt(first: Question, second: Question) -> bool:
+    """Or else one of the tables has none."""
+    return not first.prompt or not second.prompt or may_be_one(first.prompt, second.prompt)
+
+
+def keeps_its_wording(first: Question, second: Question) -> bool:
+    """One has only gained words or references. A word in the place of another may well make a new question."""
+    if not have_one_prompt(first, second) and not _is_extended([first.prompt], [second.prompt]):
         return False
-    return bool(references[0] & references[1]) or (
-        fuzz.ratio(_tidy(first.references[0]), _tidy(second.references[0])) >= _NEARLY_EQUAL
-    )
+    shares_one = any(may_be_one(ours, theirs) for ours in first.references for theirs in second.references)
+    return shares_one or _is_extended(first.references, second.references)
 
 
-def _id(question: Question) -> str:
-    """A data frame with a gap in this column saves 1 as 1.0."""
-    return question.id.removesuffix(".0")
+def is_like(first: Question, second: Question) -> bool:
+    """It keeps its wording, or half the words of its reference under the same prompt, or with none nearly all."""
+    fewer, more = sorted(map(_words, (first.references, second.references)), key=len)
+    least = 0.5 if first.prompt and second.prompt else 0.8
+    is_alike = have_one_prompt(first, second) and len(fewer & more) >= least * len(fewer)
+    return is_alike or keeps_its_wording(first, second)
+
+
+def _is_extended(first: Iterable[str], second: Iterable[str]) -> bool:
+    fewer, more = sorted(map(_words, (first, second)), key=len)
+    return fewer <= more and len(fewer) >= _TELLING_WORDS
 
 
 def _references(question: Question) -> frozenset[str]:
-    return frozenset(map(_tidy, question.references))
+    return frozenset(map(key_of, question.references))
 
 
-def _tidy(text: str) -> str:
-    return " ".join(fold(text).split()).removeprefix("'").removesuffix(".")
-
-
-def _agree(first: str, second: str) -> bool:
-    return not first or not second or _tidy(first) == _tidy(second)
+def _words(texts: Iterable[str]) -> set[str]:
+    return {_EDGES.sub("", word) or word for text in texts for word in key_of(text).split()}

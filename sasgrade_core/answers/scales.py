@@ -37,7 +37,11 @@ def scales_of(
             raise rows[blank[0]].error("max_grade", "It is empty, and this question's other rows differ. Fill it in.")
         if blank:
             scale_of[question] = listed.get(question.id) or next(iter(own), None)
-            scale_of[question] = scale_of[question] or scale_beside.get(asked.same_as(question))
+            if scale_of[question] is None:
+                fitting = {scale_beside[known] for known in asked.worded_as(question) or asked.namesakes(question)}
+                if len(fitting) > 1:
+                    raise rows[blank[0]].error("max_grade", "Its question could have any of several. Fill it in.")
+                scale_of[question] = next(iter(fitting), None)
             if scale_of[question] is None and question.rubric:
                 scale_of[question] = question.rubric.full_marks
 

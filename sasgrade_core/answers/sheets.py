@@ -121,7 +121,7 @@ def read_named(
 
     (_, headers), *rows = read_sheet(file, has_all, encoding) or [(0, [])]
     if not has_all(headers):
-        raise InputError(f"{file} needs the columns {', '.join(required)}. Its headers are: {', '.join(headers)[:200]}")
+        raise InputError(f"{file} needs the columns {', '.join(required)}. Add them to its header.")
     for row in rows:
         check_width(file, row, len(headers))
     names, padding = list(map(bare, headers)), [""] * len(headers)
@@ -153,11 +153,13 @@ def _workbook(file: Location) -> Iterator[Iterator[NumberedCells]]:
     return (enumerate(rows, 1) for rows in worksheets(file, MAX_FILE_BYTES))
 
 
+def json_lines(text: str) -> Iterator[tuple[int, str]]:
+    return ((number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip())
+
+
 def json_records(file: Location, encoding: str | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each line's number and object. Numbers stay as they were typed, so 1.1 is not 1.10."""
-    for number, line in enumerate(re.split(r"\r\n?|\n", read_text(file, encoding)), 1):
-        if not line.strip():
-            continue
+    for number, line in json_lines(read_text(file, encoding)):
         try:
             record = json.loads(line, parse_float=str)
         except (ValueError, RecursionError) as error:

@@ -44,5 +44,5 @@ def _by_id(file: Location, column: str, encoding: str | None) -> dict[str, str]:
     values: dict[str, str] = {}
     for number, row in read_named(file, ("id", column), encoding):
         if values.setdefault(row["id"], row[column]) != row[column]:
-            raise InputError(f"{file}, row {number}: id '{row['id']}' is there twice. Keep one.")
+            raise InputError(f"{file}, row {number}: its id is in an earlier row too. Keep one.")
     return values

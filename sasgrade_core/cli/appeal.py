@@ -1,16 +1,14 @@
 """``appeal``."""
 
 import shlex
-import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from typer import Argument, Option
 
-from sasgrade_core.answers.answer import Answer
 from sasgrade_core.answers.columns import Columns
-from sasgrade_core.answers.output import as_json_lines
-from sasgrade_core.answers.readers import read_answers
+from sasgrade_core.answers.readers import files_read, read_answers
+from sasgrade_core.answers.rows import Row
 from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.cli.options import (
     Alone,
@@ -23,25 +21,30 @@ from sasgrade_core.cli.options import (
     Step,
 )
 from sasgrade_core.cli.terminal import progress, say
-from sasgrade_core.errors import InputError, InputWarning, some_of, warn
+from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.grading.model import Model
 from sasgrade_core.grading.options import AUTO, GradingOptions
-from sasgrade_core.grading.result import Result
 from sasgrade_core.registry.cache import open_bundle
-from sasgrade_core.review.appeal import Appeal, record_page, under_appeal
+from sasgrade_core.reports.scored_rows import read_scored
+from sasgrade_core.review.appeal import cases_of, record_page, under_appeal
 from sasgrade_core.storage import Location
+from sasgrade_core.version import SASGRADE_VERSION
 
-_ANSWERS, _GRADED, _RECORD = "answers.jsonl", "graded.jsonl", "record.html"
+_RECORD, _NOTICE = "record.html", "NOT-FOR-THE-STUDENT.txt"
 
 
 def appeal(
     scored: Annotated[str, Argument(help="What score --out wrote, or the review page's download.")],
-    out: Annotated[str, Option(metavar="FOLDER", help="A new folder for the record.")],
+    out: Annotated[str, Option(metavar="FOLDER", help="A new folder for the record, which the student may see.")],
     student: Annotated[str | None, Option(metavar="ID", help="Whose grades are under appeal.")] = None,
     question: Annotated[str | None, Option(metavar="ID", help="Only the answer to this question.")] = None,
     answer_id: Annotated[str | None, Option("--id", metavar="ID", help="The answer that has this id.")] = None,
     graded: Annotated[str | None, Option(metavar="ANSWERS", help="The grades that were given to score.")] = None,
     rubric: RubricFile = None,
+    staff: Annotated[
+        str | None,
+        Option(metavar="FOLDER", help="Also keep what repeats the grades. It has the whole class's answers."),
+    ] = None,
     model: Annotated[str | None, Option(metavar="REF", help="Default: the version that the scores name.")] = None,
     alone: Alone = False,
     marking: MarkingName = "auto",
@@ -51,36 +54,30 @@ def appeal(
     encoding: Encoding = None,
     registry: RegistryUrl = None,
 ) -> None:
-    """Write a record of how a student's grades came about, with all that it takes to repeat them."""
-    folder = Location.of(out)
-    if folder.is_file() or any(folder.files()):
-        raise InputError(f"--out {out} is in use, and a record never replaces another. Name a new folder.")
+    """Write a record of how a student's grades came about, with nothing of any other student."""
+    folder = _new_folder("--out", out)
+    if staff and f"{_new_folder('--staff', staff)}/".startswith(f"{folder}/"):
+        raise InputError("--staff holds other students' answers, and must not lie in --out. Name another folder.")
     columns, rubrics = Columns.parse(column, encoding), RubricSet.read(rubric, encoding)
     read = read_answers(Location.of(scored), columns, lenient=True, rubrics=rubrics)
     known = read_answers(Location.of(graded), columns, beside=read, rubrics=rubrics) if graded else []
     columns.check_all_seen()
     rubrics.check_fit(read)
-    appealed = under_appeal(read, student, question, answer_id)
+    appealed = under_appeal(read_scored(Location.of(scored), columns), student, question, answer_id)
     label = _model_of(appealed, scored)
     loaded = Model.checked(open_bundle(model or label, registry))
     if loaded.manifest.label != label:
         raise InputError(f"These scores are from {label}, and --model {model} is {loaded.manifest.label}.")
-    record = Appeal(read, appealed, known)
-
-    command = ["sasgrade", "score", _ANSWERS, "--model", label]
-    (folder / _ANSWERS).write(as_json_lines(record.answer_rows()).encode())
-    if known:
-        (folder / _GRADED).write(as_json_lines(record.graded_rows(columns)).encode())
-        command += ["--graded", _GRADED]
-    if rubric:
-        copy = folder / f"rubric{Location.of(rubric).suffix}"
-        copy.write(Location.of(rubric).read())
-        command += ["--rubric", copy.name, *(["--encoding", encoding] if encoding else [])]
     options = GradingOptions(alone=alone, marking=marking, step=step, same_course=same_course)
+    given = loaded.grader.given_grades(read, known)
+    row_of = {answer.source.number: row for row, answer in enumerate(read) if answer.source}
     with progress("Repeating the grades"):
-        cases = record.cases(_repeated(folder, loaded, rubrics, options), columns)
-    (folder / _RECORD).write(record_page(cases, len(record.graded), shlex.join(command + _flags(options))).encode())
-
+        cases = cases_of(loaded.grader, read, given, {row_of[row.number]: row for row in appealed}, options)
+    (folder / _RECORD).write(record_page(cases, len(given.final) + len(given.lent)).encode(), is_private=True)
+    if staff:
+        flags = ["--model", label, *_flags(options), *(["--encoding", encoding] if encoding else [])]
+        flags += [word for pair in column or () for word in ("--column", pair)]
+        _keep_for_staff(Location.of(staff), {"scored": scored, "graded": graded, "rubric": rubric}, flags)
     if differing := [case.answer.question.label for case in cases if not case.repeats]:
         warn(
             f"These questions now get other points than in {scored}, and the record says so: {some_of(differing)}. "
@@ -89,21 +86,38 @@ def appeal(
     say(f"{len(cases) - len(differing):,} of {len(cases):,} grades repeat. The record is {folder / _RECORD}")
 
 
-def _model_of(appealed: Sequence[Answer], scored: str) -> str:
-    labels = {answer.columns.get("model", "") for answer in appealed}
-    if "" in labels or "points" not in appealed[0].columns:
-        raise InputError(f"{scored} lacks the model or the points. Give a file that a grader's score --out wrote.")
+def _new_folder(flag: str, name: str) -> Location:
+    folder = Location.of(name)
+    if folder.is_file() or any(folder.files()):
+        raise InputError(f"{flag} {name} is in use, and a record never replaces another. Name a new folder.")
+    return folder
+
+
+def _model_of(appealed: Sequence[Row], scored: str) -> str:
+    labels = {row["model"] for row in appealed}
+    if "" in labels:
+        raise InputError(f"{scored} lacks the model. Give a file that a grader's score --out wrote.")
     if len(labels) > 1:
         raise InputError(f"Several models scored these answers: {some_of(sorted(labels))}. Name one --question.")
     return labels.pop()
 
 
-def _repeated(folder: Location, model: Model, rubrics: RubricSet, options: GradingOptions) -> Sequence[Result]:
-    """From the record's own files, which shows that they are enough."""
-    answers = read_answers(folder / _ANSWERS, lenient=True, rubrics=rubrics)
-    graded = read_answers(folder / _GRADED, beside=answers, rubrics=rubrics) if (folder / _GRADED).is_file() else []
-    with warnings.catch_warnings(action="ignore", category=InputWarning):
-        return model.grader.grade(answers, graded, options)
+def _keep_for_staff(folder: Location, inputs: Mapping[str, str | None], flags: Sequence[str]) -> None:
+    """Copies of the files as they are today, with the command that scores them again."""
+    command = ["sasgrade", "score"]
+    for role, name in inputs.items():
+        if name:
+            source = Location.of(name)
+            copy = folder / (role + source.suffix if source.is_file() else role)
+            for file in files_read(source):
+                (copy if source.is_file() else copy / file.relative_to(source)).write(file.read(), is_private=True)
+            command += [copy.name] if role == "scored" else [f"--{role}", copy.name]
+    notice = (
+        "This folder is not for the student. It holds the answers, names and grades of the whole class.\n"
+        f"To repeat the grades, run this here with sasgrade {SASGRADE_VERSION}:\n\n{shlex.join([*command, *flags])}\n"
+    )
+    (folder / _NOTICE).write(notice.encode())
+    say(f"{folder} repeats the grades. It is not for the student, since it holds the whole class's answers.")
 
 
 def _flags(options: GradingOptions) -> list[str]:

@@ -11,6 +11,7 @@ from sasgrade_core.answers.answer import Answer
 from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.identity import identities
 from sasgrade_core.answers.language_check import warn_of_other_languages
+from sasgrade_core.answers.marks import settled
 from sasgrade_core.answers.output import as_csv
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
@@ -38,7 +39,6 @@ from sasgrade_core.errors import InputError
 from sasgrade_core.evaluation import bootstrap
 from sasgrade_core.evaluation.fragment_study import judge_sample
 from sasgrade_core.evaluation.trial import Design, Trial, grader_trial, paraphrase_trial
-from sasgrade_core.grading.given_marks import with_sum_of_marks
 from sasgrade_core.grading.model import Model
 from sasgrade_core.grading.options import AUTO, GradingOptions
 from sasgrade_core.grading.result import GRADER
@@ -122,7 +122,7 @@ def evaluate(
             feature = np.array(outside_scores(design.answers, outside, encoding)) if outside else None
             trial, study = paraphrase_trial(loaded, design, feature, show)
             if sample:
-                Location.of(sample).write(as_csv(study.sample()).encode())
+                Location.of(sample).write(as_csv(study.sample()).encode(), is_private=True)
         elif name == GRADER:
             options = GradingOptions(
                 alone=alone, marking=marking, step=step, same_course=same_course, review_share=review_share
@@ -141,7 +141,7 @@ def evaluate(
             "the model. Evaluate on other answers, or refit with --folds or --train."
         )
     if report:
-        Location.of(report).write(evaluation_page(trial, figures).encode())
+        Location.of(report).write(evaluation_page(trial, figures).encode(), is_private=True)
     _print_figures(figures, as_json)
 
 
@@ -168,7 +168,7 @@ def _seen_in_training(model: Model, design: Design, scorers: list[str]) -> int:
 
 
 def _graded(source: str, columns: Columns, rubrics: RubricSet, links: str | None = None) -> list[Answer]:
-    read = [with_sum_of_marks(answer) for answer in read_answers(Location.of(source), columns, rubrics=rubrics)]
+    read = [settled(answer)[0] for answer in read_answers(Location.of(source), columns, rubrics=rubrics)]
     read = with_gold_links(read, Location.of(links), columns.encoding) if links else read
     graded = [answer for answer in read if answer.grade is not None]
     if not graded:

@@ -5,12 +5,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sasgrade_core.answers.columns import Columns
+from sasgrade_core.cli.gradebook import Rounding
 from sasgrade_core.cli.options import ColumnNames, Encoding, Verdicts
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.reports.feedback import feedback_page, file_name
-from sasgrade_core.reports.scored_rows import read_students
+from sasgrade_core.reports.scored_rows import CENT, read_students
 from sasgrade_core.storage import Location
 
 
@@ -18,6 +19,7 @@ def feedback(
     scored: Annotated[str, Argument(help="What score --out wrote, with a column student.")],
     out: Annotated[str, Option(metavar="FOLDER", help="Where the pages go.")],
     reference: Annotated[bool, Option("--reference", help="Also show the reference answers.")] = False,
+    step: Rounding = CENT,
     verdicts: Verdicts = False,
     column: ColumnNames = None,
     encoding: Encoding = None,
@@ -31,7 +33,7 @@ def feedback(
     for file in pages:
         check_outputs({"--out": file.url}, [scored])
     for file, student in pages.items():
-        file.write(feedback_page(student, shows_references=reference).encode())
+        file.write(feedback_page(student, step, shows_references=reference).encode(), is_private=True)
 
     if others := [file.name for file in folder.files(".html") if file.parent == folder and file not in pages]:
         warn(f"{out} also holds pages that are not from these scores: {some_of(others)}")

@@ -14,11 +14,26 @@ from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError, some_of
 from sasgrade_core.reports.gradebook.roster import filled_rows
 from sasgrade_core.reports.gradebook.totals import Missing, Totals, add_up
-from sasgrade_core.reports.gradebook.uploads import POINTS_POSSIBLE, Gradebook, upload_rows
-from sasgrade_core.reports.scored_rows import CENT, read_students, written
+from sasgrade_core.reports.gradebook.uploads import POINTS_POSSIBLE, Gradebook, advice, upload_rows
+from sasgrade_core.reports.scored_rows import CENT, read_students, rounded, written
 from sasgrade_core.storage import Location
 
 _TITLE = "Short answers"
+
+
+def _points(text: str | Decimal) -> Decimal:
+    number = parse_number(str(text))
+    if number is None or not 0 < number < float("inf"):
+        raise InputError(f"{text} is no step or maximum. Give a number above 0, such as 0.5 or 100.")
+    return Decimal(repr(number))
+
+
+Rounding = Annotated[
+    Decimal,
+    Option(
+        "--round", parser=_points, metavar="STEP", help="Round totals to a multiple of this, as in 0.5. Halves go up."
+    ),
+]
 
 
 def gradebook(
@@ -31,9 +46,10 @@ def gradebook(
     sheet: Annotated[
         str | None, Option(metavar="FILE", help="The downloaded gradebook, whose headers and students are used.")
     ] = None,
-    step: Annotated[
-        str, Option("--round", metavar="STEP", help="Round totals to a multiple of this, as in 0.5. Halves go up.")
-    ] = str(CENT),
+    step: Rounding = CENT,
+    out_of: Annotated[
+        Decimal | None, Option(parser=_points, metavar="POINTS", help="Rescale the totals to this maximum, as in 100.")
+    ] = None,
     missing: Annotated[
         Missing, Option(help="If a student lacks a row or its points: stop, count it as zero, or skip the student.")
     ] = Missing.stop,
@@ -48,27 +64,23 @@ def gradebook(
     check_outputs({"--out": out}, [scored, sheet])
     if Location.of(out).suffix != ".csv":
         raise InputError("A gradebook's upload is CSV. End the name of --out in .csv.")
-    rounding, title = _step(step), (title or "").strip() or None
+    title = (title or "").strip() or None
     students = read_students(Location.of(scored), Columns.parse(column, encoding), by_verdict=verdicts)
-    totals = add_up(students, missing, rounding, are_drawn=drawn)
+    in_points = add_up(students, missing, step, are_drawn=drawn)
+    totals = in_points.out_of(out_of) if out_of else in_points
     if sheet:
         rows = filled_rows(totals, platform, title, Location.of(sheet), encoding)
     else:
         rows = upload_rows(totals, platform, title or _TITLE)
-    Location.of(out).write(as_csv(rows).encode())
+    Location.of(out).write(as_csv(rows, quotes_all=platform is Gradebook.blackboard).encode(), is_private=True)
     _report_answers(totals)
     count = sum(POINTS_POSSIBLE not in row.values() for row in rows)
     worth = f", out of {written(totals.max_points)}," if totals.max_points else ""
     say(f"Wrote {count:,} totals{worth} to {out}")
-    if platform is Gradebook.blackboard and not sheet and "|" not in (title or ""):
-        say("Blackboard will add a new column. To fill one that exists, give --sheet.")
-
-
-def _step(text: str) -> Decimal:
-    step = parse_number(text)
-    if step is None or not 0 < step < float("inf"):
-        raise InputError(f"--round {text} is no step. Give a number above 0, such as 0.5 or 1.")
-    return Decimal(repr(step))
+    if any(total.points != rounded(total.student.points) for total in in_points.of_students):
+        say(f"For the students' pages to show these totals, give feedback --round {written(step)} too.")
+    for line in () if sheet else advice(totals, platform, title or _TITLE):
+        say(line)
 
 
 def _report_answers(totals: Totals) -> None:

@@ -29,7 +29,7 @@ from sasgrade_core.cli.options import (
 )
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.terminal import progress, say
-from sasgrade_core.errors import InputError, InputWarning
+from sasgrade_core.errors import InputError
 from sasgrade_core.grading.model import Model
 from sasgrade_core.grading.options import GradingOptions
 from sasgrade_core.grading.result import GRADER
@@ -82,25 +82,28 @@ def review(
     with reserved(graded) as path, listen(_HOST, port) as listener:
         file = GradeFile(path, read, columns, rubrics)
         columns.check_all_seen()
+        file.grades.report()
         ledger = Ledger(file.given, file.save)
         options = GradingOptions(marking=marking, step=step, same_course=same_course)
         with progress("Scoring the first question"):
-            under_review = Review(loaded.grader, read, ledger, options, file.further_graded)
+            under_review = Review(loaded.grader, read, ledger, options, file.grades.lent)
             under_review.rescorer.step()
         warnings.simplefilter("ignore")  # Each rescoring would repeat those of the first.
-        warnings.filterwarnings("always", category=InputWarning, module=r"sasgrade_core\.review")
         _rescore_in_background(under_review)
 
         key = secrets.token_urlsafe(16)
         app = create_app(under_review, key, path.name, partial(rows_of_review, under_review))
         address = f"http://{_HOST}:{listener.getsockname()[1]}/{key}/"
-        say(f"{len(file.given):,} of {len(read):,} answers have a grade in {graded}. Ctrl-C ends the review.")
+        if file.grades.uses:
+            say(file.grades.summary)
+        say(f"{len(file.grades.final):,} of {len(read):,} answers have a grade in {graded}. Ctrl-C ends the review.")
         print(address, flush=True)
         if browser and sys.stdout.isatty():
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         with suppress(KeyboardInterrupt):
             uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning", ws="none")).run([listener])
-    say(f"{len(ledger.given):,} of {len(read):,} answers have a grade in {graded}.")
+    count = sum(given.grade is not None for given in ledger.given.values())
+    say(f"{count:,} of {len(read):,} answers have a grade in {graded}.")
 
 
 def _rescore_in_background(under_review: Review) -> None:

@@ -37,7 +37,7 @@ def format_for(form: RowFormat | None, out: str | None, flag: str = "--out") -> 
 
 def write_rows(rows: Sequence[OutputRow], form: RowFormat, out: str | None) -> None:
     if out:
-        Location.of(out).write(_content(rows, form))
+        Location.of(out).write(_content(rows, form), is_private=True)
         say(f"Wrote {len(rows):,} rows to {out}")
     else:
         text = _text(rows, form)

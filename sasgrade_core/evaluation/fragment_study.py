@@ -130,5 +130,5 @@ def _labelled_rows(file: Location) -> Iterable[dict[str, str]]:
         row = {name: row.get(bare(name), "").lower() for name in ("boundaries", "direction", *_LABEL_COLUMNS)}
         for column in _LABEL_COLUMNS:
             if row[column] not in ("", *LABELS):
-                raise InputError(f"{file}, row {number}: {column} is '{row[column]}'. {choices(row[column], LABELS)}")
+                raise InputError(f"{file}, row {number}: {column} is no label. {choices(row[column], LABELS)}")
         yield row

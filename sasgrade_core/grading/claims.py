@@ -14,9 +14,9 @@ import numpy as np
 from scipy.special import expit, logit
 
 from sasgrade_core.answers.answer import Answer, Question, rubric_of
+from sasgrade_core.answers.marks import marks_by_place
 from sasgrade_core.answers.rubric import CREDIT, Rubric
 from sasgrade_core.arrays import Array
-from sasgrade_core.grading.given_marks import marks_by_place
 
 MAX_GAPS = 50
 _FIRST_GAP = re.compile(r"\s*([^\W\d]+) ?1 ?:")

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sasgrade_core.answers.answer import Answer
+from sasgrade_core.answers.answer import Answer, classes_of
+from sasgrade_core.answers.given_grades import GivenGrades
 from sasgrade_core.arrays import Array
 from sasgrade_core.errors import some_of, warn
 from sasgrade_core.grading.chances import MAX_STEPS, grades_in_steps, usual_step
 from sasgrade_core.grading.claims import Gaps, KeyPoints, Levels, Scheme, scheme_of
-from sasgrade_core.grading.given_grades import final_grades, report_unused, with_same_questions
-from sasgrade_core.grading.given_marks import report_unused_marks, with_sum_of_marks
+from sasgrade_core.grading.course import MAX_GRADED
 from sasgrade_core.grading.options import AUTO, PARTIAL, RIGHT_OR_WRONG, GradingOptions
 from sasgrade_core.records import digest
 
@@ -46,26 +46,21 @@ class Class:
         return np.unique(self.grades.clip(lowest, highest))
 
 
-def classes_to_grade(answers: Sequence[Answer], graded: Sequence[Answer], options: GradingOptions) -> list[Class]:
+def classes_to_grade(answers: Sequence[Answer], given: GivenGrades, options: GradingOptions) -> list[Class]:
     warn_of_unfit_rubrics(answers)
-    graded = with_same_questions(graded, answers)
-    report_unused(graded, answers)
-    report_unused_marks(graded)
-    final, scales = final_grades(answers, graded), {answer.question: answer.max_grade for answer in answers}
     members: dict[Scheme, list[tuple[Answer, int | None]]] = defaultdict(list)
     for row, answer in enumerate(answers):
-        members[scheme_of(answer)].append((_as_graded(answer, final.get(row)), row))
-    placed = set(map(id, final.values()))
-    for given in graded:
-        if id(given) not in placed:
-            member = _as_graded(
-                replace(given, grade=None, max_grade=scales.get(given.question, given.max_grade)), given
-            )
-            members[scheme_of(member)].append((member, None))
+        ungraded = replace(answer, grade=None, marks={}) if answer.is_graded else answer
+        members[scheme_of(answer)].append((given.final.get(row, ungraded), row))
+    for lent in given.lent:
+        members[scheme_of(lent)].append((lent, None))
 
-    of_course = digest(sorted(digest([given.question.references, _key(given)]) for given in graded))
-    step = options.step or usual_step(given.grade or 0 for given in graded)
-    splits_single_marks = any(given.max_grade == 1 and 0 < (given.grade or 0) < 1 for given in graded)
+    graded = [*given.final.values(), *given.lent]
+    if large := [question.label for question, rows in classes_of(graded).items() if len(rows) > MAX_GRADED]:
+        warn(f"At most {MAX_GRADED:,} different graded answers of a question are learnt from: {some_of(large, '; ')}")
+    of_course = digest(sorted(digest([answer.question.references, _key(answer)]) for answer in graded))
+    step = options.step or usual_step(answer.grade or 0 for answer in graded)
+    splits_single_marks = any(answer.max_grade == 1 and 0 < (answer.grade or 0) < 1 for answer in graded)
     classes = []
     for scheme, of_scheme in members.items():
         of_scheme.sort(key=lambda member: _key(member[0]))
@@ -75,14 +70,6 @@ def classes_to_grade(answers: Sequence[Answer], graded: Sequence[Answer], option
         context = digest([list(map(_key, in_order)), of_course])[:16]
         classes.append(Class(scheme, in_order, rows, marking, grades, context))
     return classes
-
-
-def _as_graded(answer: Answer, given: Answer | None) -> Answer:
-    """With just that grade, on its own scale."""
-    if given is None:
-        return replace(answer, grade=None, marks={}) if answer.is_graded else answer
-    grade = None if given.share is None else given.share * answer.max_grade
-    return with_sum_of_marks(replace(answer, grade=grade, marks=given.marks))
 
 
 def _key(answer: Answer) -> tuple[str, float, str]:

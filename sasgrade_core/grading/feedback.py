@@ -3,7 +3,8 @@
 Feedback holds only the rubric's own wording, so it never gives away another learner's answer.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -48,12 +49,14 @@ def _capped(grade: float, max_grade: float) -> str:
     return f", capped at {max_grade:g}" if grade > max_grade else ""
 
 
-def feedback(rubric: Rubric, points: Sequence[PointResult], wanting: Sequence[bool], words: FeedbackWords) -> str:
-    """``wanting`` says of each key point whether making it would still raise the grade."""
+def feedback(
+    rubric: Rubric, points: Sequence[PointResult], wanting: Sequence[bool], told: Sequence[bool], words: FeedbackWords
+) -> str:
+    """On the key points that are ``told``. ``wanting`` says of each whether making it would still raise the grade."""
     openings = {MET: words.met, PARTLY_MET: words.partly_met, CONTRADICTED: words.contradicted, MISSING: words.missing}
     sentences: dict[str, list[str]] = {words.met: [], words.perhaps_met: []}
     sentences |= {opening: [] for opening in (*openings.values(), words.misconception)}
-    for point, result, is_wanting in zip(rubric.key_points, points, wanting, strict=True):
+    for point, result, is_wanting in compress(zip(rubric.key_points, points, wanting, strict=True), told):
         if point.is_misconception and result.verdict != MET:
             continue
         if not point.is_misconception and result.verdict == MISSING and not is_wanting:
@@ -67,7 +70,7 @@ def feedback(rubric: Rubric, points: Sequence[PointResult], wanting: Sequence[bo
     return " ".join(sentence for of_verdict in sentences.values() for sentence in of_verdict)
 
 
-def feedback_on_levels(rubric: Rubric, levels: Sequence[LevelResult], words: FeedbackWords) -> str:
+def feedback_on_levels(rubric: Rubric, levels: Iterable[LevelResult], words: FeedbackWords) -> str:
     sentences = []
     for reached in levels:
         about = f"{reached.criterion}: " if reached.criterion else ""

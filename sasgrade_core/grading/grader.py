@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sasgrade_core.answers.answer import CORRECT_ABOVE, Answer
+from sasgrade_core.answers.given_grades import GivenGrades
 from sasgrade_core.answers.identity import wording
 from sasgrade_core.arrays import Array, ratio
 from sasgrade_core.bundles.part import Part
+from sasgrade_core.errors import InputError
 from sasgrade_core.grading import verdicts
 from sasgrade_core.grading.chances import Chances, dispersion_of
 from sasgrade_core.grading.claims import KeyPoints, Levels
@@ -63,13 +65,25 @@ class Grader:
         self, answers: Sequence[Answer], graded: Sequence[Answer] = (), options: GradingOptions = _AS_USUAL
     ) -> list[Grade]:
         """Only the grades of ``graded`` are read. A row that is among those gets just that grade."""
+        given = self.given_grades(answers, graded)
+        given.report()
+        return self.grade_with(answers, given, options)
+
+    def given_grades(self, answers: Sequence[Answer], graded: Sequence[Answer]) -> GivenGrades:
+        if graded and not any(answer.is_graded for answer in graded):
+            raise InputError("No graded answer has a grade. Add a grade column, or name it with --column grade=HEADER.")
+        return GivenGrades.of(self.rubrics.given_to(answers), self.rubrics.given_to(graded))
+
+    def grade_with(self, answers: Sequence[Answer], given: GivenGrades, options: GradingOptions) -> list[Grade]:
         asked = self.rubrics.given_to(answers)
-        classes = classes_to_grade(asked, self.rubrics.given_to(graded), options)
+        classes = classes_to_grade(asked, given, options)
         drafts = []
         for batch in batches(classes, lambda class_: len(class_.members), READINGS_AT_ONCE):
             findings = self.examiner.findings({class_.scheme: class_.members for class_ in batch})
             drafts += [self._draft(class_, findings[class_.scheme], options) for class_ in batch]
         grades = dict(self._in_course(drafts))
+        for row, flag in given.doubts.items():
+            grades[row] = replace(grades[row], flags=(*grades[row].flags, flag), review_priority=1)
         in_order = [_scaled(grades[row], answer.max_grade / asked[row].max_grade) for row, answer in enumerate(answers)]
         return marked_for_review(in_order, options.review_share)
 
@@ -171,6 +185,8 @@ class Grader:
         if not isinstance(scheme, KeyPoints | Levels):
             return median, None
         marks = scheme.marks(answer)
+        if answer.grade is not None:  # The verdicts must not speak against a person's total.
+            score, median = answer.grade / scheme.max_grade, answer.grade
         credits = scheme.moved_to(score, draft.estimate.credits[place])
         credits = np.where(np.isnan(marks), credits, marks)
         if isinstance(scheme, Levels):

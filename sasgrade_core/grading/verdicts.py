@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from sasgrade_core.answers.answer import Answer
+from sasgrade_core.answers.marks import marks_by_place
 from sasgrade_core.answers.rubric import CONTRADICTED, CREDIT, MET, MISSING, PARTLY_MET
 from sasgrade_core.arrays import Array
 from sasgrade_core.grading import feedback
 from sasgrade_core.grading.chances import Chances
 from sasgrade_core.grading.claims import KeyPoints, Levels
-from sasgrade_core.grading.given_marks import marks_by_place
 from sasgrade_core.grading.result import LevelResult, PointResult, RubricResult
 from sasgrade_core.judges import attempt
 from sasgrade_core.measures.protocol import Pair
@@ -23,6 +24,7 @@ from sasgrade_core.text.any_language import language_or_english
 from sasgrade_core.text.scripts import Span
 
 MISCONCEPTION = "misconception"
+OVERRULED = "a person gave"
 _VERDICTS = {CREDIT[verdict]: verdict for verdict in (MET, PARTLY_MET, MISSING)}
 _CONTRADICTED_ABOVE = 0.3
 """Of ``Estimate.contradicted``."""
@@ -65,9 +67,10 @@ def on_key_points(
     would_add = rubric.earned(np.maximum(credits, np.eye(len(credits)))) > rubric.earned(credits)
     is_short = (total if answer.grade is None else answer.grade) < scheme.max_grade
     wanting = [bool(adds and is_short and not found.is_repeat) for adds, found in zip(would_add, evidence, strict=True)]
+    told = _told(answer, total, points)
     return total, RubricResult(
-        _beside_typed_grade(feedback.arithmetic(rubric, points, scheme.max_grade), total, answer),
-        feedback.feedback(rubric, points, wanting, language_or_english(analyzer.language).feedback),
+        _beside_typed_grade(feedback.arithmetic(rubric, points, scheme.max_grade), told, answer),
+        feedback.feedback(rubric, points, wanting, told, language_or_english(analyzer.language).feedback),
         key_points=tuple(points),
     )
 
@@ -115,16 +118,23 @@ def on_levels(
         )
     cap = rubric.cap(scheme.max_grade)
     total = min(sum(level.level for level in reached), cap)
+    told = _told(answer, total, reached)
     return total, RubricResult(
-        _beside_typed_grade(feedback.arithmetic_of_levels(reached, cap), total, answer),
-        feedback.feedback_on_levels(rubric, reached, language_or_english(analyzer.language).feedback),
+        _beside_typed_grade(feedback.arithmetic_of_levels(reached, cap), told, answer),
+        feedback.feedback_on_levels(rubric, compress(reached, told), language_or_english(analyzer.language).feedback),
         levels=tuple(reached),
     )
 
 
-def _beside_typed_grade(arithmetic: str, total: float, answer: Answer) -> str:
-    is_overruled = answer.grade is not None and not np.isclose(answer.grade, total)
-    return f"{arithmetic}; a person gave {answer.grade:g}" if is_overruled else arithmetic
+def _told(answer: Answer, total: float, verdicts: Sequence[PointResult | LevelResult]) -> list[bool]:
+    """Whether the learner hears of each. Beside a person's total, that is only the marks that bear it out."""
+    if answer.grade is None:
+        return [True] * len(verdicts)
+    return [verdict.by_person and bool(np.isclose(answer.grade, total)) for verdict in verdicts]
+
+
+def _beside_typed_grade(arithmetic: str, told: Sequence[bool], answer: Answer) -> str:
+    return arithmetic if all(told) else f"{arithmetic}; {OVERRULED} {answer.grade:g}"
 
 
 def telling_flags(by_point: Sequence[tuple[str, ...]], points: Sequence[PointResult]) -> list[tuple[str, ...]]:

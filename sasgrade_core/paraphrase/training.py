@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from sasgrade_core.answers.answer import Question
+from sasgrade_core.answers.resaved import key_of
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.paraphrase.aligner import Distribute, in_this_process
 from sasgrade_core.paraphrase.bitext import SentencePair
@@ -16,7 +17,6 @@ from sasgrade_core.paraphrase.features import Evidence
 from sasgrade_core.paraphrase.paraphraser import Paraphraser
 from sasgrade_core.paraphrase.relations import Relations
 from sasgrade_core.paraphrase.settings import AlignerSettings
-from sasgrade_core.text.folding import fold
 
 INNER_FOLDS = 3
 
@@ -31,7 +31,7 @@ def rare_words(readings: Sequence[Reading], min_learners: int, relations: Relati
     for reading in readings:
         for word in {token.key for text in reading.transcripts for token in text.tokens}:
             if reading.answer.student:
-                students[word].add(fold(reading.answer.student))
+                students[word].add(key_of(reading.answer.student))
             else:
                 unnamed[word][reading.answer.question] += 1
     teachers_texts = {text for read in readings for text in (*read.references, read.question, read.passage)}

@@ -1,5 +1,8 @@
 """The rules by which aliases move."""
 
+from collections.abc import Collection
+from itertools import groupby
+
 from sasgrade_core.bundles.manifest import Manifest
 from sasgrade_core.errors import GateRefused, InputError, PassingFault
 from sasgrade_core.registry.versions import PRODUCTION, VERSION, AliasMove, Registry, Verdict
@@ -57,7 +60,7 @@ def rollback(registry: Registry, name: str, *, lift: bool = False) -> AliasMove:
     """Go back one version, further on each call, and stop automatic promotion; or lift that stop."""
     while True:
         history = registry.history(name, PRODUCTION)
-        versions = not_rolled_back(history)
+        versions = not_rolled_back(history, registry.purged(name))
         if lift and versions:
             move = AliasMove(version=versions[-1], action="lift", stopped=False)
         elif len(versions) > 1:
@@ -75,12 +78,12 @@ def rollback(registry: Registry, name: str, *, lift: bool = False) -> AliasMove:
             ) from error
 
 
-def not_rolled_back(history: list[AliasMove]) -> list[str]:
-    """The versions that were promoted and not taken back, the current one last."""
+def not_rolled_back(history: list[AliasMove], purged: Collection[str] = ()) -> list[str]:
+    """The versions that were promoted, and neither taken back nor purged. The current one is last."""
     versions: list[str] = []
     for move in history:
-        if move.action == "rollback":
-            versions.pop()
+        if move.action == "rollback":  # It may have passed over purged ones.
+            versions = versions[: len(versions) - 1 - versions[-2::-1].index(move.version)]
         elif move.action != "lift":
             versions.append(move.version)
-    return versions
+    return [version for version, _ in groupby(version for version in versions if version not in purged)]

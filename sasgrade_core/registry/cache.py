@@ -1,6 +1,7 @@
 """Brings bundles onto this machine. Files are kept by content, so a new version brings only what changed."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 
@@ -41,7 +42,7 @@ def manifest_of(ref: str, registry: Registry) -> Manifest:
 def pull(registry: Registry, ref: str) -> Bundle:
     """A version that was pulled before opens without a word to the registry."""
     name, tag = split_ref(ref)
-    manifests = cache_root() / f"manifests/{digest(registry.root.url)[:16]}"
+    manifests = _manifests_of(registry)
     known = manifests / f"{name}@{tag}.json"
     is_known = bool(VERSION.fullmatch(tag)) and known.is_file()
     manifest = Manifest.parse(known) if is_known else registry.resolve(ref)
@@ -51,6 +52,17 @@ def pull(registry: Registry, ref: str) -> Bundle:
     if not is_known:
         (manifests / f"{manifest.label}.json").write(manifest.to_json())
     return bundle
+
+
+def forget(registry: Registry, manifest: Manifest, files: Iterable[str]) -> None:
+    """Removes a version, and the files with these checksums, from this machine's cache."""
+    (_manifests_of(registry) / f"{manifest.label}.json").delete()
+    for sha256 in files:
+        (cache_root() / f"blobs/{sha256}").delete()
+
+
+def _manifests_of(registry: Registry) -> Location:
+    return cache_root() / f"manifests/{digest(registry.root.url)[:16]}"
 
 
 def local_copy(registry: Registry, file: File, label: str) -> Location:

@@ -3,8 +3,11 @@
 import time
 from dataclasses import dataclass
 
+from sasgrade_core.bundles.manifest import Manifest
+from sasgrade_core.errors import InputError, PassingFault
+from sasgrade_core.registry.cache import forget
 from sasgrade_core.registry.claims import SWEEP_SECONDS, noted, noted_keys
-from sasgrade_core.registry.versions import PRODUCTION, Registry
+from sasgrade_core.registry.versions import PRODUCTION, Registry, now
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,38 @@ def collect(registry: Registry, keep: int, *, dry_run: bool = False) -> Garbage:
                 registry.blob(file).delete()
                 removed_files.append(file)
     return Garbage(removed_versions, removed_files, size)
+
+
+def check_may_go(registry: Registry, manifest: Manifest) -> None:
+    name, version = manifest.name, manifest.version
+    if named := [alias for alias, target in registry.aliases(name).items() if target == version]:
+        raise InputError(
+            f"{manifest.label} is {' and '.join(named)}. First point that at another version: "
+            f"sasgrade promote {name}@OTHER --alias {named[0]}"
+        )
+    if version in registry.held(name):
+        raise InputError(f"{manifest.label} is held. First end that: sasgrade hold {manifest.label} --release")
+
+
+def purge(registry: Registry, manifest: Manifest) -> Garbage:
+    """Removes one version for good, with the files that no other has. Its manifest goes last, so a retry finds it."""
+    own = {file.sha256 for file in manifest.files.values()}
+    with noted(registry.root / "sweeps", {manifest.label, *own}, SWEEP_SECONDS):
+        needed = noted_keys(registry.root / "claims")
+        if manifest.label in needed:
+            raise PassingFault(f"{manifest.label} is being published, promoted or held just now. Try again.")
+        check_may_go(registry, manifest)
+        registry.purge_file(manifest.name, manifest.version).write(now().encode())
+        others = [other for name in registry.models() for other in registry.versions(name) if other != manifest]
+        needed |= {file.sha256 for other in others for file in other.files.values()}
+        files = sorted(file for file in own - needed if registry.blob(file).is_file())
+        size = sum(registry.blob(file).size() for file in files)
+        for file in files:
+            registry.blob(file).delete()
+        forget(registry, manifest, own - needed)
+        registry.verdict_file(manifest.name, manifest.version).delete()
+        registry.manifest_file(manifest.name, manifest.version).delete()
+    return Garbage([manifest.label], files, size)
 
 
 def _unneeded(registry: Registry, keep: int, among: set[str] | None) -> tuple[set[str], set[str]]:

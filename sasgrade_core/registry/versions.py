@@ -69,6 +69,7 @@ class Registry:
         manifest = bundle.manifest
         sources = {file.sha256: bundle.files[path] for path, file in manifest.files.items()}
         with claimed(self.root, {manifest.label, *sources}):
+            self.check_not_purged(manifest.name, manifest.version)
             is_new = not self.has(manifest.name, manifest.version)
             uploaded = {}
             for path, file in self.lost_files(manifest if is_new else self.resolve(manifest.label)).items():
@@ -91,6 +92,16 @@ class Registry:
 
     def has(self, name: str, version: str) -> bool:
         return self.manifest_file(name, version).is_file()
+
+    def purged(self, name: str) -> set[str]:
+        return {file.name for file in (self._model(name) / "purged").files()}
+
+    def check_not_purged(self, name: str, version: str) -> None:
+        if self.purge_file(name, version).is_file():
+            raise InputError(
+                f"{name}@{version} has been purged, and cannot come back. Use another version, or build one from "
+                "other answers or settings."
+            )
 
     def models(self) -> list[str]:
         return (self.root / "models").folders()
@@ -118,6 +129,7 @@ class Registry:
         Every file of the version is read first. ``candidate`` moves with each build, whose files were just checked.
         """
         with claimed(self.root, {f"{name}@{move.version}"}):
+            self.check_not_purged(name, move.version)
             if not self.has(name, move.version):
                 raise InputError(f"{name}@{move.version} has been removed. Choose another version.")
             is_just_built = alias == CANDIDATE and move.action == "build"
@@ -143,6 +155,7 @@ class Registry:
         name, tag = split_ref(ref)
         file = self.manifest_file(name, self.target(name, tag) or tag)
         if not file.is_file():
+            self.check_not_purged(name, tag)
             known = [*self.aliases(name), *(manifest.version for manifest in self.known_versions(name)[-5:])]
             raise InputError(f"{name} has no alias or version '{tag}'. {choices(tag, known)}")
         return Manifest.parse(file)
@@ -163,6 +176,9 @@ class Registry:
 
     def verdict_file(self, name: str, version: str) -> Location:
         return self._model(name) / f"gates/{version}.json"
+
+    def purge_file(self, name: str, version: str) -> Location:
+        return self._model(name) / f"purged/{version}"
 
     def holds(self, place: Location) -> bool:
         """Whether this lies among its versions, aliases or their files."""

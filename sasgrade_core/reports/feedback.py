@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from sasgrade_core.records import digest
 from sasgrade_core.reports.page import render
-from sasgrade_core.reports.scored_rows import Student, rounded, written
+from sasgrade_core.reports.scored_rows import Student, rounded, total_of, written
 
 _PLAIN_ID = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))[a-z0-9][a-z0-9@._-]{0,79}")
 """One that every disk takes as a name, and in one spelling. Windows keeps the names of its devices for itself."""
@@ -14,11 +14,17 @@ _LONGEST_LABEL = 40
 _HASH_DIGITS = 12
 
 
-def feedback_page(student: Student, *, shows_references: bool) -> str:
+def feedback_page(student: Student, step: Decimal, *, shows_references: bool) -> str:
     """A total is shown only where it is the sum of one attempt, with no points missing."""
     has_total = not student.has_several_attempts and all(answer.points is not None for answer in student.answers)
     return render(
-        "feedback.html", student=student, has_total=has_total, shows_references=shows_references, out_of=_out_of
+        "feedback.html",
+        student=student,
+        total=total_of(student, step, student.max_points) if has_total else None,
+        sum_of_points=written(rounded(student.points)),
+        written=written,
+        shows_references=shows_references,
+        out_of=_out_of,
     )
 
 

@@ -1,5 +1,6 @@
 """What each flag means, for a reader who has not seen the docs."""
 
+from sasgrade_core.answers import given_grades
 from sasgrade_core.grading import grader, verdicts
 from sasgrade_core.judges import attempt, entailment
 from sasgrade_core.judges.exact import differences
@@ -28,4 +29,6 @@ FLAG_MEANINGS: dict[str, str] = {
     differences.NEGATION: "It has the right words, but may deny what they say.",
     verdicts.MISCONCEPTION: "It seems to hold a misconception for which the rubric takes points away.",
     grader.ATTACHMENT: "It came with files, which the model does not read and which may hold the answer.",
+    given_grades.RUBRIC_CHANGED: "The key points have changed since a person marked it. Its total stands meanwhile.",
+    given_grades.GRADES_DISAGREE: "People have given these very words different grades.",
 }

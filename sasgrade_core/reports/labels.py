@@ -9,8 +9,7 @@ def question_heading(question: Question) -> str:
 
 def who_wrote(answer: Answer) -> list[str]:
     """The learner's name and id, and the answer's id, as far as the table gives them."""
-    names = [cell.strip() for header, cell in answer.columns.items() if header.strip().casefold() == "name"]
-    learner = list(dict.fromkeys(filter(None, (*names, answer.student))))
+    learner = list(dict.fromkeys(filter(None, (answer.name, answer.student))))
     if not answer.id or answer.id in learner:
         return learner
     return [*learner, f"(answer {answer.id})" if learner else f"Answer {answer.id}"]

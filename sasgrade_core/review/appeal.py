@@ -1,24 +1,25 @@
-"""The record for an appeal: how some grades came about, with the tables that repeat them."""
+"""The record for an appeal: how one student's grades came about. It holds no word of anyone else's."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from operator import attrgetter
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 from sasgrade_core.answers.answer import Answer
-from sasgrade_core.answers.columns import Columns
-from sasgrade_core.answers.output import OutputRow
+from sasgrade_core.answers.given_grades import GivenGrades
+from sasgrade_core.answers.marks import SAME_POINTS
+from sasgrade_core.answers.resaved import key_of
+from sasgrade_core.answers.rows import Row
 from sasgrade_core.answers.sheets import parse_number
+from sasgrade_core.answers.students import rows_by_student
 from sasgrade_core.errors import InputError, some_of
-from sasgrade_core.grading.given_grades import final_grades, with_same_questions
-from sasgrade_core.grading.result import Result
+from sasgrade_core.grading.grader import Grader
+from sasgrade_core.grading.options import GradingOptions
+from sasgrade_core.grading.result import PERSON, Grade
 from sasgrade_core.reports.flags import FLAG_MEANINGS
 from sasgrade_core.reports.labels import question_heading, who_wrote
 from sasgrade_core.reports.page import render
+from sasgrade_core.reports.scored_rows import is_edited, question_key
 from sasgrade_core.review.given import Given
-from sasgrade_core.review.grade_rows import answer_cells, given_in, row_of
-
-_SAME_POINTS = 0.006
-"""A spreadsheet may have kept only two decimals."""
 
 
 @dataclass(frozen=True)
@@ -26,92 +27,80 @@ class AppealCase:
     """One answer under appeal."""
 
     answer: Answer
-    handed_out: float | None
-    repeated: Result
+    scored: Row
+    repeated: Grade
     by_person: Given | None
     classmates: int
-    drawn_on: list[Answer]
-    """The other graded answers to its question."""
+    drawn_on: int
+    """How many other answers to its question have a grade."""
+
+    @property
+    def handed_out(self) -> float | None:
+        return parse_number(self.scored["points"])
+
+    @property
+    def is_edited(self) -> bool:
+        return is_edited(self.scored)
 
     @property
     def repeats(self) -> bool:
-        return self.handed_out is not None and abs(self.handed_out - (self.repeated.points or 0)) < _SAME_POINTS
+        points = parse_number(self.scored["points_as_scored"] or self.scored["points"])
+        return points is not None and abs(points - self.repeated.points) < SAME_POINTS
+
+    @property
+    def shows_verdicts(self) -> bool:
+        """Beside a total that a person has typed, they would only be the model's guesses."""
+        return self.repeated.mode != PERSON or (self.by_person is not None and self.by_person.is_sum_of_marks)
 
 
-class Appeal:
-    def __init__(self, scored: Sequence[Answer], appealed: Sequence[Answer], graded: Sequence[Answer]) -> None:
-        """A question counts if it is under appeal, or has grades that set the course's level."""
-        self.graded = with_same_questions(graded, scored)
-        questions = {answer.question for answer in (*appealed, *self.graded)}
-        self.answers = [answer for answer in scored if answer.question in questions]
-        chosen = set(map(id, appealed))
-        self._rows = [row for row, answer in enumerate(self.answers) if id(answer) in chosen]
-        self._pseudonyms = {name: name for answer in appealed for name in ("", answer.id, answer.student)}
-
-    def answer_rows(self) -> list[OutputRow]:
-        return [answer_cells(self._unnamed(answer)) for answer in self.answers]
-
-    def graded_rows(self, columns: Columns) -> list[OutputRow]:
-        """Without what was written to other students, or noted about them."""
-        own = {id(final) for row, final in final_grades(self.answers, self.graded).items() if row in self._rows}
-        rows = []
-        for answer in self.graded:
-            given = replace(given_in(answer, columns), other_columns={})
-            rows.append(
-                row_of(self._unnamed(answer), given if id(answer) in own else replace(given, comment="", earlier=()))
-            )
-        return rows
-
-    def cases(self, results: Sequence[Result], columns: Columns) -> list[AppealCase]:
-        final, cases = final_grades(self.answers, self.graded), []
-        for row in self._rows:
-            answer, own = self.answers[row], final.get(row)
-            cases.append(
-                AppealCase(
-                    answer,
-                    handed_out=parse_number(answer.columns.get("points", "")),
-                    repeated=results[row],
-                    by_person=given_in(own, columns) if own else None,
-                    classmates=sum(other.question == answer.question for other in self.answers) - 1,
-                    drawn_on=[other for other in self.graded if other.question == answer.question and other is not own],
-                )
-            )
-        return cases
-
-    def _unnamed(self, answer: Answer) -> Answer:
-        def pseudonym(name: str) -> str:
-            return self._pseudonyms.setdefault(name, f"other~{len(self._pseudonyms)}")
-
-        attachments = "files" if answer.attachments else ""  # Their names may be the student's.
-        return replace(answer, id=pseudonym(answer.id), student=pseudonym(answer.student), attachments=attachments)
-
-
-def under_appeal(scored: Sequence[Answer], student: str | None, question: str | None, id_: str | None) -> list[Answer]:
+def under_appeal(scored: Sequence[Row], student: str | None, question: str | None, id_: str | None) -> list[Row]:
     if not (student or id_):
         raise InputError("Say whose grade is under appeal, with --student or --id.")
-    chosen = _having(scored, "student", student)
-    return _having(_having(chosen, "id", id_), "question.id", question)
+    students = rows_by_student((row, question_key(row)) for row in scored)
+    owner = {row.number: name for name, rows in students.items() for row in rows}
+    chosen = _having(scored, "student", student, lambda row: owner[row.number])
+    chosen = _having(chosen, "id", id_, lambda row: row["id"])
+    return _having(chosen, "question_id", question, lambda row: row["question_id"])
 
 
-def _having(answers: Sequence[Answer], field: str, wanted: str | None) -> list[Answer]:
-    """Letter case counts only where it tells two values apart."""
+def _having(rows: Sequence[Row], column: str, wanted: str | None, value_of: Callable[[Row], str]) -> list[Row]:
+    """Letter case and leading zeros count only where they tell two values apart."""
     if wanted is None:
-        return list(answers)
-    value_of = attrgetter(field)
-    present = list(dict.fromkeys(filter(None, map(value_of, answers))))
-    spellings = [wanted] if wanted in present else [name for name in present if name.casefold() == wanted.casefold()]
+        return list(rows)
+    present = list(dict.fromkeys(filter(None, map(value_of, rows))))
+    spellings = [wanted] if wanted in present else [name for name in present if key_of(name) == key_of(wanted)]
     if len(spellings) != 1:
-        column = field.replace(".", "_")
         raise InputError(f"No such answer has the {column} '{wanted}'. There are: {some_of(present) or 'none'}")
-    return [answer for answer in answers if value_of(answer) == spellings[0]]
+    return [row for row in rows if value_of(row) == spellings[0]]
 
 
-def record_page(cases: Sequence[AppealCase], graded_count: int, command: str) -> str:
+def cases_of(
+    grader: Grader, answers: Sequence[Answer], given: GivenGrades, appealed: Mapping[int, Row], options: GradingOptions
+) -> list[AppealCase]:
+    """``appealed`` goes by row of the answers. Their questions are graded again, and all that have grades."""
+    graded = Counter(answers[row].question for row in given.final) + Counter(lent.question for lent in given.lent)
+    questions = {*graded, *(answers[row].question for row in appealed)}
+    rows = [row for row, answer in enumerate(answers) if answer.question in questions]
+    grades = dict(zip(rows, grader.grade_with([answers[row] for row in rows], given.among(rows), options), strict=True))
+    by_person, sizes = Given.by_row(given), Counter(answer.question for answer in answers)
+    return [
+        AppealCase(
+            answers[row],
+            scored,
+            repeated=grades[row],
+            by_person=by_person.get(row),
+            classmates=sizes[answers[row].question] - 1,
+            drawn_on=graded[answers[row].question] - (row in given.final),
+        )
+        for row, scored in appealed.items()
+    ]
+
+
+def record_page(cases: Sequence[AppealCase], graded_count: int) -> str:
     return render(
         "appeal.html",
         cases=cases,
         graded_count=graded_count,
-        command=command,
         flag_meanings=FLAG_MEANINGS,
         question_heading=question_heading,
         who_wrote=who_wrote,

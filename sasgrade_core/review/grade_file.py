@@ -4,31 +4,33 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from sasgrade_core.answers.answer import Answer
+from sasgrade_core.answers.answer import Answer, classes_of
 from sasgrade_core.answers.columns import Columns
-from sasgrade_core.answers.formats.table import GRADED_AT
-from sasgrade_core.answers.output import as_csv, as_json_lines
+from sasgrade_core.answers.given_grades import GRADES_DISAGREE, GivenGrades
+from sasgrade_core.answers.marks import columns_of_marks
+from sasgrade_core.answers.output import OutputRow
 from sasgrade_core.answers.readers import read_answers
+from sasgrade_core.answers.rows import FORMAT_COLUMN, Row
 from sasgrade_core.answers.rubric_set import RubricSet
-from sasgrade_core.errors import InputError, PassingFault, warn
-from sasgrade_core.grading.given_grades import final_grades, with_same_questions
+from sasgrade_core.errors import InputError, PassingFault
+from sasgrade_core.records import digest
 from sasgrade_core.review.given import Given
-from sasgrade_core.review.grade_rows import given_in, row_of
+from sasgrade_core.review.patching import table_in
 from sasgrade_core.storage import Location
+from sasgrade_core.storage.disk import OWNER_ONLY
 
-_WRITERS = {".csv": as_csv, ".jsonl": as_json_lines}
+_ALWAYS_WRITTEN = ("answer", "grade", "graded_at")
 
 
 @contextmanager
 def reserved(name: str) -> Iterator[Path]:
     """The file's path, for as long as no other review may write to it."""
     path = Location.of(name).path
-    if path is None or path.suffix.lower() not in _WRITERS or path.is_dir():
+    if path is None or path.suffix.lower() not in (".csv", ".jsonl") or path.is_dir():
         raise InputError(f"Grades are saved to a file on this machine that ends in .csv or .jsonl, and {name} is none.")
     path = path.resolve()
     try:
@@ -45,60 +47,106 @@ def reserved(name: str) -> Iterator[Path]:
 class GradeFile:
     def __init__(self, path: Path, answers: Sequence[Answer], columns: Columns, rubrics: RubricSet) -> None:
         self.path, self._answers = path, answers
-        self._stamp = self._stamp_on_disk()
-        has_rows = path.is_file() and bool(path.read_bytes().strip())
-        read = read_answers(Location.of(path), columns, beside=answers, rubrics=rubrics) if has_rows else []
-        self._has_other_layout = bool(read) and GRADED_AT not in read[0].columns
-
-        joined = with_same_questions([answer for answer in read if answer.is_graded], answers)
-        final = final_grades(answers, joined)
-        self.given = {row: _on_scale(given_in(last, columns), last, answers[row]) for row, last in final.items()}
+        self._stamp, file = self._stamp_on_disk(), Location.of(path)
+        has_text = path.is_file() and bool(path.read_bytes().strip())
+        read = read_answers(file, columns, beside=answers, rubrics=rubrics, may_be_empty=True) if has_text else []
+        self.grades = GivenGrades.of(answers, read)
+        self.given = Given.by_row(self.grades)
         """By row of the answers, as the file had them when it was opened."""
-
-        taken = {id(answer.columns) for answer in final.values()}
-        self.further_graded = [answer for answer in joined if id(answer.columns) not in taken]
-        """Those that are not under review, such as an earlier quiz's."""
-        further = [answer for answer in read if id(answer.columns) not in taken]
-        self._further_rows = [row_of(answer, given_in(answer, columns)) for answer in further]
+        self._table, self._read = table_in(file, columns), read
+        self._header_of = _row(read[0]).headers if read else columns.among(self._table.headers, needs_grades=True)
+        self._quiz_key = "quiz-" + digest(sorted(map(repr, classes_of(answers))))[:8]
 
     def save(self, given: Mapping[int, Given]) -> None:
         """Returns when all is on the disk. A crash leaves the old file or the new one."""
-        rows = [*self._further_rows, *(row_of(self._answers[row], given[row]) for row in sorted(given))]
+        content = self._content(given)
         try:
             if self._stamp_on_disk() != self._stamp:
                 raise InputError(
                     f"Another program has changed {self.path.name}. Start the review again to take that in."
                 )
-            if self._has_other_layout:
-                self._keep_original()
-            _write_through(self.path, _WRITERS[self.path.suffix.lower()](rows).encode())
+            _write_through(self.path, content)
             self._stamp = self._stamp_on_disk()
         except OSError as error:
             raise PassingFault(f"{self.path.name} cannot be written: {error.strerror}.") from None
 
-    def _keep_original(self) -> None:
-        """Its layout, and anything above its header, would otherwise be lost."""
-        copy = self.path.with_stem(f"{self.path.stem}-before-review")
-        while copy.exists():
-            copy = copy.with_stem(f"{copy.stem}_")
-        shutil.copy2(self.path, copy)
-        self._has_other_layout = False
-        warn(f"{self.path.name} now has the review's columns. It is kept as it was in {copy.name}.")
+    def _content(self, given: Mapping[int, Given]) -> bytes:
+        """The file as it was opened, but for the rows of the grades that have changed since."""
+        changed = {row for row in {*given, *self.given} if given.get(row) != self.given.get(row)}
+        owners: dict[int, list[int]] = {}
+        for row, rivals in self.grades.rows_for.items():
+            for answer in rivals:
+                owners.setdefault(_row(answer).number, []).append(row)
+        changes: dict[int, OutputRow | None] = {}
+        to_write, written = changed & given.keys(), set()
+        for row in changed:
+            rivals = self.grades.rows_for.get(row, ())
+            for graded in rivals:
+                number, is_standing = _row(graded).number, _is_same_grade(graded, rivals[0])
+                if row not in given:  # No earlier grade may come back, and no other answer lose this one.
+                    changes[number] = self._without_grade(graded, self._answers[row])
+                    to_write |= {other for other in owners[number] if self.grades.rows_for[other][0] is graded}
+                elif is_standing and owners[number] == [row] and self.grades.doubts.get(row) != GRADES_DISAGREE:
+                    changes[number] = self._with_cells(graded, given[row].cells(self._answers[row]))
+                    written.add(row)
+        added = [self._new_row(self._answers[row], given[row]) for row in sorted(to_write - written) if row in given]
+        if "max_grade" not in self._header_of and (changes or added):  # Beside stated scales, none is guessed.
+            for answer in self._read:
+                changes.setdefault(_row(answer).number, {"max_grade": answer.max_grade})
+        return self._table.patched(changes, added, _row(self._read[-1]).number if self._read else 0)
+
+    def _with_cells(self, graded: Answer, cells: OutputRow) -> OutputRow:
+        """Marks in columns of their own give way to the new ones."""
+        rubric = graded.question.rubric
+        return dict.fromkeys(columns_of_marks(_row(graded), rubric) if rubric else (), "") | self._headed(cells)
+
+    def _without_grade(self, graded: Answer, answer: Answer) -> OutputRow | None:
+        """A row stays for what a user has noted in it."""
+        source, emptied = _row(graded), self._with_cells(graded, Given(grade=None).cells(answer))
+        ours = {*emptied, FORMAT_COLUMN, *(header for column, header in source.headers.items() if column != "grade_2")}
+        return emptied if any(cell for header, cell in source.cells.items() if header not in ours) else None
+
+    def _new_row(self, answer: Answer, given: Given) -> OutputRow:
+        question = answer.question
+        cells: OutputRow = {
+            "id": answer.id,
+            "student": answer.student,
+            "name": "" if answer.student else answer.name,
+            "assignment": answer.assignment,
+            "question_id": question.id,
+            "question": question.prompt,
+            "text": question.text,
+            "reference": list(question.references) if question.references[1:] else question.references[0],
+            "answer": answer.text,
+            "attachments": answer.attachments,
+            **given.cells(answer),
+            "quiz_key": self._quiz_key,
+        }
+        filled = {name: cell for name, cell in cells.items() if cell not in ("", None) or name in _ALWAYS_WRITTEN}
+        return self._headed(filled)
+
+    def _headed(self, cells: OutputRow) -> OutputRow:
+        """Under the file's own headers."""
+        return {self._header_of.get(column, column): cell for column, cell in cells.items()}
 
     def _stamp_on_disk(self) -> tuple[int, int] | None:
         facts = self.path.stat() if self.path.exists() else None
         return (facts.st_mtime_ns, facts.st_size) if facts else None
 
 
-def _on_scale(given: Given, as_graded: Answer, answer: Answer) -> Given:
-    """A grade counts as a share of its own ``max_grade``, should the answers have another."""
-    if given.grade is None or as_graded.max_grade == answer.max_grade:
-        return given
-    return replace(given, grade=given.grade / as_graded.max_grade * answer.max_grade)
+def _row(answer: Answer) -> Row:
+    assert answer.source is not None
+    return answer.source
+
+
+def _is_same_grade(first: Answer, second: Answer) -> bool:
+    return (first.share, first.marks) == (second.share, second.marks)
 
 
 def _write_through(path: Path, content: bytes) -> None:
+    """A file that its owner has shared stays so."""
     staged = path.with_name(f".{path.name}.partial")
+    staged.touch(OWNER_ONLY)
     with staged.open("wb") as file:
         if path.exists():
             shutil.copymode(path, staged)

@@ -29,17 +29,19 @@ class Group:
 
 def groups_of(near_equals: Sequence[int], grades: Mapping[int, Grade], given: Mapping[int, Given]) -> list[Group]:
     """Answers that say the same are still apart if the model, or a person, has judged them differently."""
-    graded = {row: entry for row, entry in given.items() if entry.grade is not None}
+    graded = {row: entry for row, entry in given.items() if entry.is_final}
     by_person, by_model = defaultdict(list), defaultdict(list)
     for row in sorted({*grades, *graded}):
         if row in graded:
             by_person[near_equals[row], _persons_view(graded[row])].append(row)
         else:
-            by_model[near_equals[row], _models_view(grades[row])].append(row)
+            by_model[near_equals[row], _models_view(grades[row]), row in given and _persons_view(given[row])].append(
+                row
+            )
 
     groups = [Group(rows, True, max(graded[row].graded_at for row in rows)) for rows in by_person.values()]
     with_a_grade = {near_equals[row] for row in graded}
-    for (wording, _), rows in by_model.items():
+    for (wording, *_), rows in by_model.items():
         is_left_out = wording in with_a_grade
         needs_review = is_left_out or any(grades[row].needs_review for row in rows)
         worth = sum(grades[row].review_priority for row in rows)

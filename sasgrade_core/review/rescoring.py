@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from threading import Lock
 
 from sasgrade_core.answers.answer import Answer, classes_of
+from sasgrade_core.answers.given_grades import GivenGrades
 from sasgrade_core.grading.grader import Grader
 from sasgrade_core.grading.options import GradingOptions
 from sasgrade_core.grading.result import PERSON, Grade
@@ -37,12 +38,12 @@ class Rescorer:
         self,
         grader: Grader,
         answers: Sequence[Answer],
-        further_graded: Sequence[Answer],
+        lent: Sequence[Answer],
         ledger: Ledger,
         options: GradingOptions,
     ) -> None:
         grader.examiner.keep_all()
-        self._grader, self._answers, self._further_graded = grader, answers, further_graded
+        self._grader, self._answers, self._lent = grader, answers, lent
         self._ledger, self._options = ledger, options
         self._classes_to_come = deque(classes_of(answers).values())
         self._rows: list[int] = []
@@ -75,10 +76,13 @@ class Rescorer:
             while self._classes_to_come and len(self._rows) < wanted:
                 self._rows += self._classes_to_come.popleft()
             given, rows = self._ledger.given, sorted(self._rows)
-            graded = [*self._further_graded, *(given[row].on(self._answers[row]) for row in rows if row in given)]
-            of_rows = self._grader.grade([self._answers[row] for row in rows], graded, self._options)
+            graded = {row: entry.on(self._answers[row]) for row, entry in given.items()}
+            final = {row: answer for row, answer in graded.items() if answer.is_graded}
+            doubts = {row: entry.doubt for row, entry in given.items() if entry.doubt}
+            grades = GivenGrades(final, self._lent, doubts).among(rows)
+            of_rows = self._grader.grade_with([self._answers[row] for row in rows], grades, self._options)
             results = dict(zip(rows, of_rows, strict=True))
-            proposals = {row: grade for row, grade in results.items() if grade.mode != PERSON}
+            proposals = {row: grade for row, grade in results.items() if grade.mode != PERSON or row in doubts}
             last = self.latest
             self._scorings.append(ScoringRound(last.number + 1, given, results, {**last.proposals, **proposals}))
 

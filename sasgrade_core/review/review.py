@@ -7,10 +7,9 @@ from datetime import UTC, datetime
 
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.answers.identity import wording
-from sasgrade_core.answers.marks import parse_mark
+from sasgrade_core.answers.marks import parse_mark, sum_of_marks
 from sasgrade_core.answers.rubric import name_key
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.given_marks import with_sum_of_marks
 from sasgrade_core.grading.grader import Grader
 from sasgrade_core.grading.options import GradingOptions
 from sasgrade_core.grading.result import Grade
@@ -44,10 +43,10 @@ class Review:
         answers: Sequence[Answer],
         ledger: Ledger,
         options: GradingOptions,
-        further_graded: Sequence[Answer] = (),
+        lent: Sequence[Answer] = (),
     ) -> None:
         self.model, self.answers, self.ledger = grader.model, answers, ledger
-        self.rescorer = Rescorer(grader, answers, further_graded, ledger, options)
+        self.rescorer = Rescorer(grader, answers, lent, ledger, options)
         toolkit = grader.toolkit
         self.near_equals = near_equals(answers, toolkit.analyzer, toolkit.get(annotation.PART).annotator)
         self.seed = int(digest([answer.text for answer in answers])[:15], 16)
@@ -88,7 +87,8 @@ class Review:
             if rubric is None or name_key(name) not in rubric.places:
                 raise InputError(f"The rubric has no point '{name[:60]}'.")
             marks[name] = parse_mark(name, mark, rubric)
-        grade = with_sum_of_marks(replace(answer, grade=judgement.grade, marks=marks)).grade
+        judged = replace(answer, grade=judgement.grade, marks=marks)
+        grade = sum_of_marks(judged) if judgement.grade is None else judgement.grade
         if grade is None:
             raise InputError("Mark every point, or type a grade." if rubric else "Type a grade.")
         is_sum = judgement.grade is None
@@ -106,13 +106,14 @@ class Review:
         return {alike: given.get(alike) for row in seen for alike in self._alike[row]}
 
     def _with_history(self, given: Given, earlier: Given | None, proposal: Grade | None) -> Given:
-        if earlier:
+        if earlier and (earlier.grade is not None or earlier.marks):
             return replace(
                 earlier,
                 grade=given.grade,
                 marks=given.marks,
                 is_sum_of_marks=given.is_sum_of_marks,
                 comment=given.comment,
+                doubt="",
                 graded_at=given.graded_at,
                 group_size=given.group_size,
                 earlier=(*earlier.earlier, earlier.as_earlier()),
@@ -127,7 +128,7 @@ class Review:
 
 def _indistinguishable(answers: Sequence[Answer]) -> list[list[int]]:
     """For each row, all that have its question and words, and its student or else its id."""
-    keys = [(answer.question, wording(answer), answer.student or answer.id) for answer in answers]
+    keys = [(answer.question, wording(answer), answer.student or answer.name or answer.id) for answer in answers]
     rows_by_key = defaultdict(list)
     for row, key in enumerate(keys):
         rows_by_key[key].append(row)

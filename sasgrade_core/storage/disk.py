@@ -15,12 +15,14 @@ from filelock import FileLock
 from sasgrade_core.errors import InputError
 from sasgrade_core.storage.place import CHUNK, FileFacts
 
+OWNER_ONLY = 0o600
 _ABSENT = (FileNotFoundError, NotADirectoryError)
 
 
 @dataclass(frozen=True)
 class DiskPlace:
     path: Path
+    is_private: bool = False
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -101,6 +103,7 @@ class DiskPlace:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         staged = self.path.with_name(f".{uuid.uuid4().hex}.partial")
         try:
+            staged.touch(OWNER_ONLY if self.is_private else 0o666)
             if isinstance(content, Path):
                 shutil.copyfile(content, staged)
             else:

@@ -127,9 +127,9 @@ class Location:
             state.update(chunk)
         return state.hexdigest()
 
-    def write(self, content: bytes | Path) -> None:
-        """Write the file whole or not at all."""
-        with self._open() as place:
+    def write(self, content: bytes | Path, *, is_private: bool = False) -> None:
+        """Write the file whole or not at all. On a disk, only its owner can read a private one."""
+        with self._open(is_private) as place:
             place.write(content)
 
     def copy_from(self, source: Location) -> None:
@@ -161,7 +161,7 @@ class Location:
             yield copy
 
     @contextmanager
-    def _open(self) -> Iterator[Place]:
-        place: Place = RemotePlace.at(self.url) if self.path is None else DiskPlace(self.path)
+    def _open(self, is_private: bool = False) -> Iterator[Place]:
+        place: Place = RemotePlace.at(self.url) if self.path is None else DiskPlace(self.path, is_private)
         with place.explained():
             yield place

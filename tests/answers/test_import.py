@@ -188,7 +188,7 @@ def test_a_total_is_no_student_and_nothing_of_an_edited_export_vanishes(run):
     headers = [header.replace("52: Why", "Renamed") for header in CANVAS[0]]
     ran = run([headers, [*CANVAS[3][:8], "n/a", *CANVAS[3][9:]]])
     assert "have no reference: Renamed" in ran.err
-    assert "'n/a' of '5.0' points" in ran.err
+    assert "Row 2 has points that are no number" in ran.err
 
 
 def test_canvas_names_an_uploaded_image_apart(run):

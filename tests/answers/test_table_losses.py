@@ -121,7 +121,8 @@ def test_a_doubtful_scale_is_reported_and_a_plain_one_is_not(tmp_path):
     [
         (Question(("It turns source code into machine code",), id="2"), True),
         (Question(("It turns source code into machine code.",), id="2.0"), True),
-        (Question(("Quite other words.",), "what is a compiler?", id="2"), True),
+        (Question(("Quite other words.",), "what is a compiler?", id="2"), False),
+        (Question(("It makes machine code of source code.",), "what is a compiler?", id="2"), True),
         (Question(("it turns  source code into MACHINE code",)), True),
         (Question(("It turns source codes into machine code.",), id="2"), True),
         (Question(("The newest item leaves first.",), id="2"), False),

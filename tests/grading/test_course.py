@@ -8,8 +8,8 @@ from scipy.linalg import block_diag
 
 from grades import grade_of
 from sasgrade_core import Answer, Question
+from sasgrade_core.answers.given_grades import GivenGrades
 from sasgrade_core.grading.course import Course, QuestionFit, are_varied, kernels
-from sasgrade_core.grading.given_grades import final_grades
 from sasgrade_core.grading.review import marked_for_review
 
 KERNEL = {"level": 0.001, "slope": 0.001, "words": 0.001, "words^4": 0.001, "noise": 0.003}
@@ -78,7 +78,7 @@ def test_a_review_share_takes_just_the_most_doubtful(rows, share):
 
 def test_which_rows_count_as_graded_by_a_person():
     def found(answers, graded):
-        return {row: one.grade for row, one in final_grades(answers, graded).items()}
+        return {row: one.grade for row, one in GivenGrades.of(answers, graded).final.items()}
 
     def row(text, answer_id="", grade=None):
         return Answer(text, QUESTION, answer_id, grade)

@@ -40,14 +40,21 @@ def test_a_round_trip_gives_the_scorers_scores_and_a_retry_no_second_version(pro
         with (SAMPLES / "answers.csv").open() as file:
             rows = list(csv.DictReader(file))
         loaded = mlflow.pyfunc.load_model("models:/tiny@production")
+        scorer = Scorer.load("tiny", project.registry)
+
+        project.build(f"mlflow.tracking_uri={url}", "scoring.demote_question=false").ok()
+        assert len(list(tmp_path.glob("mlartifacts/**/manifest.json"))) == 2
+        assert "also from MLflow" in project.run("purge", scorer.model).ok()
+        (left,) = mlflow.search_model_versions()
+        (manifest,) = tmp_path.glob("mlartifacts/**/manifest.json")
+        assert json.loads(manifest.read_text())["version"] == left.tags["sasgrade_version"]
+        assert left.version != version.version
     predicted = loaded.predict(pd.DataFrame(rows))
     for dtype in ("Int64", float):
         with_gaps = pd.DataFrame({"answer": [42, None, 42], "max_grade": [5, 5, None]}, [7, 8, 9], dtype=dtype)
         assert loaded.predict(with_gaps.assign(reference="42"))["points"].to_dict() == {7: 5, 8: 0, 9: 5}
     answers = [Answer(row["answer"], Question((row["reference"],), row["question"]), max_grade=5) for row in rows]
-    assert predicted.to_dict("records") == [
-        one.columns() for one in Scorer.load("tiny", project.registry).score_class(answers)
-    ]
+    assert predicted.to_dict("records") == [one.columns() for one in scorer.score_class(answers)]
 
 
 def test_with_a_database_every_move_follows_and_a_refused_alias_stops_no_other(project, tmp_path):

@@ -43,6 +43,38 @@ def verdict(moves, *failures):
     return Verdict(gate="g", moves=moves, compared_with=None, figures={}, failures=list(failures))
 
 
+def test_a_purged_version_is_gone_for_good_and_rollbacks_pass_over_it(registry, publish, tmp_path):
+    manifests = [publish(number) for number in (1, 2, 3, 4)]
+    for manifest in manifests:
+        promote(registry, manifest)
+    label, own = manifests[2].label, manifests[2].files["tfidf/idf.npy"].sha256
+    pull(registry, label)
+    run(registry, "purge", "m").refused("is production")
+    run(registry, "hold", label).ok()
+    run(registry, "purge", label).refused("is held")
+    run(registry, "hold", label, "--release").ok()
+
+    purged = json.loads(run(registry, "purge", label, "--json").ok())
+    assert (purged["files"], purged["shared_files"], "pulled" in purged["not_reached"][0]) == ([own], 2, True)
+    assert not registry.blob(own).is_file()
+    assert not (tmp_path / "cache/blobs" / own).exists()
+    for attempt in (lambda: pull(registry, label), lambda: promote(registry, manifests[2]), lambda: publish(3)):
+        with pytest.raises(InputError, match="has been purged"):
+            attempt()
+    assert [int(rollback(registry, "m").version, 16) for _ in range(2)] == [2, 1]
+    assert production(registry) == 1
+    assert len(registry.versions("m")) == 3
+
+
+def test_a_purge_spares_what_a_publish_has_claimed(registry, publish):
+    manifest = publish(1)
+    with claims.claimed(registry.root, {manifest.label}):
+        run(registry, "purge", manifest.label).refused("Try again", code=3)
+    with claims.claimed(registry.root, {terms := manifest.files["tfidf/terms.npy"].sha256}):
+        assert "It cannot reach" in run(registry, "purge", manifest.label).ok()
+    assert [file.name for file in (registry.root / "blobs").files()] == [terms]
+
+
 def test_only_changed_files_travel_and_a_repeat_adds_nothing(registry, tmp_path):
     first, second = (publisher.bundle(tmp_path, number) for number in (1, 2))
     registry.publish(first)

@@ -77,8 +77,8 @@ def test_canvas_gets_each_kind_of_id_in_its_own_column(gradebook):
     assert gradebook(rows, "canvas").ok().splitlines() == [
         "Student,ID,SIS User ID,SIS Login ID,Section,Short answers",
         "Points Possible,,,,,2",
-        "'=A B,11,,,,1",
-        "'=A B,,007,,,1",
+        "'=A B,11,11,11,,1",
+        "'=A B,,007,007,,1",
         f"'=A B,,,{ANN},,1",
         "'=A B,,,,,1",
     ]
@@ -110,10 +110,10 @@ def test_drawn_questions_need_only_be_equally_many(gradebook):
         ([*CLASS, row(ANN, "1", 2)], (), "several attempts"),
         ([row(ANN, "1", 1, id="row2-q1"), row(ANN, "2", 1, id="row3-q1")], ("--drawn",), "several attempts"),
         ([*CLASS, row("", "1", 2)], (), "have no student. Fill one in, or remove them: 6"),
-        ([{"answer": "a", "points": 1}], (), "--column student=HEADER"),
+        ([{"answer": "a", "question_id": 1, "points": 1}], (), "--column student=HEADER"),
         ([{"student": ANN, "score": 1}], (), "column points"),
         ([row(ANN, "1", 17.895)], (), "row 2, column points: 17.895 is above"),
-        ([row(ANN, "1", "good")], (), "'good' is not a number"),
+        ([row(ANN, "1", "good")], (), "row 2, column points: It is not a number"),
         (CLASS, ("--round", "0"), "no step"),
     ],
 )
@@ -135,7 +135,7 @@ def test_scores_that_give_no_sure_total_are_refused(gradebook, tmp_path, rows, f
         (
             "blackboard",
             f"Last Name\tUsername\tAvailability\tWeek 3 [Total Pts: 10 Score] |64\nA\t{ANN}\tYes\t\n",
-            f"Last Name,Username,Week 3 [Total Pts: 10 Score] |64\nA,{ANN},1.25\n",
+            f'"Last Name","Username","Week 3 [Total Pts: 10 Score] |64"\n"A","{ANN}","1.25"\n',
             "is out of 10, but the scored answers are out of 4",
         ),
         (

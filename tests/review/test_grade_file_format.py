@@ -50,14 +50,14 @@ def test_every_row_states_the_format(opened, rows, tmp_path):
     assert opened().given == opened("grades.jsonl").given == GIVEN
 
 
-def test_a_file_without_a_format_opens_whole_and_gains_one(opened, rows, tmp_path):
+def test_a_file_without_a_format_opens_whole_and_a_changed_row_gains_one(opened, rows, tmp_path):
     earlier = [{name: cell for name, cell in row.items() if name != "grades_format"} for row in rows]
     (tmp_path / "grades.csv").write_text(delimited([list(earlier[0]), *(row.values() for row in earlier)]))
     file = opened()
     assert file.given == GIVEN
-    file.save(file.given)
-    assert opened().given == GIVEN
-    assert [row["grades_format"] for row in rows_of(tmp_path / "grades.csv")] == ["1"] * 3
+    file.save(changed := GIVEN | {3: GIVEN[5]})
+    assert opened().given == changed
+    assert [row["grades_format"] for row in rows_of(tmp_path / "grades.csv")] == ["", "1", ""]
 
 
 @pytest.mark.filterwarnings("ignore:.*is not Unicode")

@@ -17,7 +17,7 @@ from sasgrade_core import Answer, Question
 from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
-from sasgrade_core.errors import InputError, InputWarning, PassingFault
+from sasgrade_core.errors import InputError, PassingFault
 from sasgrade_core.grading.chances import disagree
 from sasgrade_core.grading.grader import Grader
 from sasgrade_core.grading.model import Model
@@ -214,10 +214,8 @@ def test_a_teachers_own_table_loses_nothing(tmp_path):
     path.write_text(own)
     file = opened(path, answers)
     assert {row: one.grade for row, one in file.given.items()} == {3: 1}
-    with pytest.warns(InputWarning, match="mine-before-review.csv"):
-        file.save(file.given)
-    assert (tmp_path / "mine-before-review.csv").read_text() == own
-    assert [(row["answer"], row["Room"]) for row in rows_of(path)] == [("Bergen", "C3"), ("The oven is warm.", "B2")]
+    file.save(file.given)
+    assert path.read_text() == own
 
 
 def test_a_second_review_of_one_file_is_refused(tiny, tmp_path):
@@ -254,16 +252,17 @@ def appeal(review, tiny, tmp_path):
     return lambda *flags: tiny.run("appeal", tmp_path / "scores.xlsx", "--out", tmp_path / "record", *flags)
 
 
-def test_an_appeals_own_command_repeats_the_grades_and_names_nobody_else(appeal, tiny, tmp_path, monkeypatch):
+def test_an_appeal_holds_one_student_and_the_staffs_folder_repeats_it(appeal, tiny, tmp_path, monkeypatch):
     flags = "--student", email("Ann").upper(), "--graded", tmp_path / "grades.csv"
-    assert "2 of 2 grades repeat" in appeal(*flags).err
-    everything = "".join(file.read_text() for file in (tmp_path / "record").iterdir())
-    assert all(words in everything for words in ("Say why", "had said", QUEUE[0], "- yeast makes gas"))
-    assert not any(words in everything for words in ("Private", "Ben", "ben@"))
-
-    monkeypatch.chdir(tmp_path / "record")
-    command = everything.partition("<code>sasgrade")[2].partition("</code>")[0]
-    repeated = map(json.loads, tiny.run(*shlex.split(command), "--format", "jsonl").ok().splitlines())
+    appeal(*flags, "--staff", tmp_path / "record/staff").refused("must not lie in --out")
+    assert "2 of 2 grades repeat" in appeal(*flags, "--staff", tmp_path / "staff").err
+    (record,) = (file.read_text() for file in (tmp_path / "record").iterdir())
+    assert all(words in record for words in ("Say why", "had said", QUEUE[0], "The oldest element."))
+    assert not any(words in record for words in ("Private", "Ben", "ben@", "yeast makes gas", "Not the oldest"))
+    monkeypatch.chdir(tmp_path / "staff")
+    notice = (tmp_path / "staff/NOT-FOR-THE-STUDENT.txt").read_text()
+    command = shlex.split(notice.splitlines()[-1])[1:]
+    repeated = map(json.loads, tiny.run(*command, "--format", "jsonl").ok().splitlines())
     handed_out = read_answers(Location.of(tmp_path / "scores.xlsx"), lenient=True)
     assert [row["points"] for row in repeated] == [float(one.columns["points"]) for one in handed_out]
     appeal(*flags).refused("never replaces")

@@ -49,7 +49,7 @@ _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Score": (score.score, review.review, evaluate.evaluate, align.align, evaluate.labels, serve.serve),
     "Hand back": (gradebook.gradebook, feedback.feedback, appeal.appeal),
     "Models": (models.versions, models.show, models.diff, models.pull, models.verify, export.export),
-    "Registry": (courses.status, promotion.promote, promotion.rollback, retention.hold, retention.gc),
+    "Registry": (courses.status, promotion.promote, promotion.rollback, retention.hold, retention.gc, promotion.purge),
 }
 for panel, commands in _PANELS.items():
     for command in commands:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from sasgrade_core.answers.columns import Columns
+from sasgrade_core.answers.given_grades import GivenGrades
 from sasgrade_core.answers.language_check import warn_of_other_languages
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
@@ -37,7 +38,7 @@ from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.registry.versions import Registry
 from sasgrade_core.reports.missed_points import missed_points
 from sasgrade_core.reports.scores import scores_page
-from sasgrade_core.review.scores import comments_in, scored_rows
+from sasgrade_core.review.scores import scored_rows
 from sasgrade_core.storage import Location
 
 
@@ -110,16 +111,19 @@ def score(
             review_share=review_share,
             explain=bool(report) and "paraphrase" in scorer.measures,
         )
+    given = loaded.grader.given_grades(read, known) if known else GivenGrades()
+    if known:
+        say(given.summary)
     if measure is None and results[0].mode is None:
         say(f"{scorer.model} has no trained grader, so these scores are the measure 'combined'.")
     for line in _cautions(results, has_grades=bool(known)):
         say(line)
     if report:
-        Location.of(report).write(scores_page(read, results).encode())
+        Location.of(report).write(scores_page(read, results).encode(), is_private=True)
     if form is RowFormat.table:
         print_scores(read, results)
     else:
-        write_rows(scored_rows(read, results, comments_in(known, read)), form, out)
+        write_rows(scored_rows(read, results, given.comments), form, out)
     missed = missed_points(read, results)
     if summary and not missed:
         say(f"No question has a rubric, so {summary} is not written.")

@@ -24,7 +24,7 @@ def would_change(course: Manifest, base: Manifest) -> bool:
 def version_to_beat(plan: Plan) -> str | None:
     """That in production. If its base has been taken back since, the last one before it whose base has not."""
     name, registry = plan.profile.name, plan.store
-    for version in reversed(not_rolled_back(registry.history(name, PRODUCTION))):
+    for version in reversed(not_rolled_back(registry.history(name, PRODUCTION), registry.purged(name))):
         if not _has_withdrawn_base(plan, registry.resolve(f"{name}@{version}")):
             return version
     return None

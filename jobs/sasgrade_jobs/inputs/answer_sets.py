@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from itertools import compress
 
-from sasgrade_core.answers.answer import Answer
+from sasgrade_core.answers.answer import Answer, places_of
 from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.identity import identities
+from sasgrade_core.answers.marks import settled
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.answers.sidecars import with_gold_links
 from sasgrade_core.errors import InputError, choices
-from sasgrade_core.grading.given_marks import with_sum_of_marks
 from sasgrade_core.storage import Location
 from sasgrade_jobs.config import AnswerSet, Profile
 
@@ -24,7 +24,7 @@ def read_sets(sets: Iterable[AnswerSet]) -> list[Answer]:
 def read_set(settings: AnswerSet) -> list[Answer]:
     columns = Columns(settings.columns, encoding=settings.encoding)
     rubrics = RubricSet.read(Location(settings.rubric) if settings.rubric else None, settings.encoding)
-    answers = list(map(with_sum_of_marks, read_answers(Location(settings.path), columns, rubrics=rubrics)))
+    answers = [settled(answer)[0] for answer in read_answers(Location(settings.path), columns, rubrics=rubrics)]
     answers = with_gold_links(answers, Location(settings.links), settings.encoding) if settings.links else answers
     columns.check_all_seen()
     rubrics.check_fit(answers)
@@ -54,6 +54,6 @@ def gate_answers(profile: Profile) -> list[Answer]:
         longest = max(shared, key=lambda answer: len(answer.text))
         raise InputError(
             f"{len(shared):,} answers of the gate set are also in [[answers]], such as "
-            f"'{longest.id or longest.text[:40]}'. Remove them from one of the two."
+            f"{places_of([longest])}. Remove them from one of the two."
         )
     return [answer for answer, known in zip(answers, is_shared, strict=True) if not known]

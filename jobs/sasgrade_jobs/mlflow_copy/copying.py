@@ -1,4 +1,4 @@
-"""Copies versions, their metrics and their aliases into MLflow."""
+"""Copies versions, their metrics and their aliases into MLflow, and removes those that are purged."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,8 +7,10 @@ from tempfile import TemporaryDirectory
 
 import mlflow
 from mlflow.exceptions import MlflowException
+from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 
 from sasgrade_core.bundles.bundle import Bundle
+from sasgrade_core.bundles.manifest import Manifest
 from sasgrade_core.errors import InputError, PassingFault, SasgradeError
 from sasgrade_core.records import flattened
 from sasgrade_core.registry.cache import pull
@@ -43,6 +45,21 @@ def copy(registry: Registry, name: str, version: str, target: Mlflow) -> Outcome
                     raise
                 notes.append(f"MLflow does not allow the alias '{alias}', so it was not copied.")
     return Outcome(counts={"new versions": len(new_versions), "MLflow version": int(numbers[version])}, notes=notes)
+
+
+def remove(manifest: Manifest, target: Mlflow) -> list[str]:
+    """Its files, its run and its version. Returns what is left. MLflow's own deletions would keep the files."""
+    with _explained():
+        mlflow.set_tracking_uri(target.uri())
+        client = mlflow.MlflowClient()
+        registered = mlflow.search_model_versions(filter_string=f"name = '{manifest.name}'")
+        copies = [copy for copy in registered if copy.tags.get(_TAG) == manifest.version]
+        for copy in copies:
+            for output in client.get_run(copy.run_id).outputs.model_outputs:
+                get_artifact_repository(client.get_logged_model(output.model_id).artifact_location).delete_artifacts()
+            client.delete_run(copy.run_id)
+            client.delete_model_version(manifest.name, copy.version)
+    return ["the deleted run's metrics in MLflow's database, until mlflow gc removes them"] if copies else []
 
 
 @contextmanager

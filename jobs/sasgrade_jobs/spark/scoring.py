@@ -65,7 +65,7 @@ def score(workers: Workers, scoring: ScoringJob, first: Result, out: Location) -
         given = pa.RecordBatch.from_pylist([record for _, record in rows], table.schema)
         cells = [_cells(result, number) for result, (number, _) in zip(results, rows, strict=True)]
         columns = [*given.columns, *pa.RecordBatch.from_pylist(cells, added).columns]
-        write_batches(out, numbers[0], [pa.RecordBatch.from_arrays(columns, schema=schema)], schema)
+        write_batches(out, numbers[0], [pa.RecordBatch.from_arrays(columns, schema=schema)], schema, is_private=True)
         return Counter(
             answers=len(results),
             for_review=sum(bool(result.needs_review) for result in results),

@@ -34,7 +34,7 @@ def read_2009(file: Location) -> list[Answer]:
             key = f"{question.id}.{student}"
             answers.append(Answer(_typed(text), question, key, float(grade), MAX_GRADE, student, assignment))
         elif line.strip("#"):
-            raise InputError(f"{file}, line {number}: expected 'grade [student] answer', not '{line[:60]}'.")
+            raise InputError(f"{file}, line {number}: expected 'grade [student] answer'.")
     return answers
 
 
@@ -55,8 +55,8 @@ def read_2011(data: Location) -> list[Answer]:
         grades = " ".join(_lines(data / f"scores/{name}/ave")).split()
         if len(texts) != len(grades):
             raise InputError(f"{data}: question {name} has {len(texts)} answers but {len(grades)} grades.")
-        if odd := [grade for grade in grades if parse_number(grade) is None]:
-            raise InputError(f"{data}: question {name} has the grade '{odd[0][:20]}', which is no number.")
+        if any(parse_number(grade) is None for grade in grades):
+            raise InputError(f"{data}: question {name} has a grade that is no number.")
         assignment = name.partition(".")[0]
         two_grades = _two_grades(data / f"scores/{name}", _TENS.get(assignment, 1))
         answers += [

@@ -145,7 +145,7 @@ def _number(row: Row, column: str) -> float:
     digits, unit = re.match(r"([^a-zA-Z]*)(.*)", typed, re.DOTALL).groups()  # type: ignore[union-attr]
     number = parse_number(digits if bare(unit) in sheet_words("cells")["points"] else typed)
     if number is None:
-        raise row.error(column, f"'{row[column][:60]}' is not a number. Correct it.")
+        raise row.error(column, "It is not a number. Correct it.")
     return number
 
 

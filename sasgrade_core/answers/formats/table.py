@@ -4,17 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sasgrade_core.answers.answer import Answer, Question
+from sasgrade_core.answers.answer import NO_REFERENCE, Answer, Question
 from sasgrade_core.answers.columns import Columns
-from sasgrade_core.answers.marks import FROM_MARKS, marks_in, marks_of_object
+from sasgrade_core.answers.marks import marks_in
 from sasgrade_core.answers.rows import Row, read_rows
 from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.answers.scales import scales_of
 from sasgrade_core.answers.sheets import LIST_SEPARATOR, is_summary, parse_number, report_passed_over
+from sasgrade_core.answers.students import name_in, student_in
 from sasgrade_core.storage import Location
 
-GRADED_AT = "graded_at"
-"""This column marks a file that ``sasgrade review`` keeps."""
 _LEAST_CLASS = 3
 
 
@@ -27,19 +26,21 @@ def read_table(
     lenient: bool,
     rubrics: RubricSet,
 ) -> list[Answer]:
+    """Grades ``beside`` the answers that they are for need no reference, and may be of several quizzes."""
     required: tuple[str, ...] = ("answer",)
     if questions:
         required += ("question_id",)
-    elif not rubrics:
+    elif not rubrics and not beside:
         required += ("reference",)
-    rows = _with_true_ids(_without_summary(answers, read_rows(answers, required, columns, needs_grades=not lenient)))
+    rows = _without_summary(answers, read_rows(answers, required, columns, needs_grades=not lenient))
+    rows = _with_true_ids(rows, may_repeat=bool(beside))
     joined, listed_scales = read_questions(questions, columns, rubrics) if questions else ({}, {})
     distinct: dict[Question, Question] = {}
     asked = []
     for row in rows:
-        question = joined.get(row["question_id"]) if questions else _question([row], rubrics)
+        question = joined.get(row["question_id"]) if questions else _question([row], rubrics, bool(beside))
         if question is None:
-            raise row.error("question_id", f"'{row['question_id']}' is not in {questions}. Add it there.")
+            raise row.error("question_id", f"No question in {questions} has this id. Add it there.")
         asked.append(distinct.setdefault(question, question))
     grades = [parse_number(row["grade"]) if lenient else row.number_in("grade") for row in rows]
     read = list(map(_answer, rows, asked, grades, scales_of(rows, asked, grades, listed_scales, beside)))
@@ -58,12 +59,8 @@ def answer_in(row: Row, rubrics: RubricSet) -> Answer:
 
 
 def _with_marks(answer: Answer, row: Row) -> Answer:
-    if answer.question.rubric is None:  # The model may bring the rubric.
-        return replace(answer, marks=marks_of_object(row)) if row["point_marks"] else answer
     marks = marks_in(row, answer.question.rubric)
-    if not marks:
-        return answer
-    return replace(answer, marks=marks, grade=None if row["grade_from"] == FROM_MARKS else answer.grade)
+    return replace(answer, marks=marks) if marks else answer
 
 
 def _answer(row: Row, question: Question, grade: float | None, max_grade: float) -> Answer:
@@ -75,11 +72,13 @@ def _answer(row: Row, question: Question, grade: float | None, max_grade: float)
             id=row["id"],
             grade=grade,
             max_grade=max_grade,
-            student=row["student"],
+            student=student_in(row),
             assignment=row["assignment"],
             columns=row.cells,
             two_grades=None if grade is None or second_grade is None else (grade, second_grade),
             attachments=row["attachments"],
+            name=name_in(row),
+            source=row,
         )
 
 
@@ -102,14 +101,16 @@ def read_questions(
     return questions, {question_id: _scale(rows) for question_id, rows in groups.items()}
 
 
-def _question(rows: list[Row], rubrics: RubricSet | None) -> Question:
+def _question(rows: list[Row], rubrics: RubricSet | None, may_be_bare: bool = False) -> Question:
+    references = tuple(text for row in rows for text in row["reference"].split(LIST_SEPARATOR))
+    rubric = rubrics.of(rows[0]["question_id"]) if rubrics else None
     with rows[0].locating_errors():
         return Question(
-            references=tuple(text for row in rows for text in row["reference"].split(LIST_SEPARATOR)),
+            references=(NO_REFERENCE,) if may_be_bare and not rubric and not any(references) else references,
             prompt=next((row["question"] for row in rows if row["question"]), ""),
             text=next((row["text"] for row in rows if row["text"]), ""),
             id=rows[0]["question_id"],
-            rubric=rubrics.of(rows[0]["question_id"]) if rubrics else None,
+            rubric=rubric,
         )
 
 
@@ -134,20 +135,24 @@ def _is_summary(row: Row) -> bool:
     return is_summary(row.cells.values()) and not is_answer
 
 
-def _with_true_ids(rows: list[Row]) -> list[Row]:
+def _with_true_ids(rows: list[Row], *, may_repeat: bool) -> list[Row]:
     """Refuses a repeated id, unless the column plainly numbers the questions, as in the usual copy of Mohler 2011."""
     first: dict[str, Row] = {}
     repeats = [row for row in rows if row["id"] and first.setdefault(row["id"], row) is not row]
-    if not repeats or GRADED_AT in rows[0].cells:  # A review's file may hold several quizzes, each with its own ids.
+    if (
+        not repeats or "graded_at" in rows[0].headers
+    ):  # A review's file may hold several quizzes, each with its own ids.
         return rows
     headers = dict(rows[0].headers)
     is_one_question = all(row["reference"] == first[row["id"]]["reference"] for row in repeats)
     if is_one_question and "question_id" not in headers and len(repeats) >= (_LEAST_CLASS - 1) * len(first):
         headers["question_id"] = headers.pop("id")
         return [replace(row, headers=headers) for row in rows]
+    if may_repeat:
+        return rows
     row, header = repeats[0], headers["id"]
     raise row.error(
         "id",
-        f"'{row['id']}' is also in row {first[row['id']].number}. Give each answer its own id, or say what the "
+        f"This id is also in row {first[row['id']].number}. Give each answer its own id, or say what the "
         f"column holds with --column student={header} or --column question_id={header}.",
     )

@@ -12,6 +12,7 @@ from sasgrade_core.errors import warn
 _QUESTION = re.compile(r"(\d+):(?:\s|$)(.*)", re.DOTALL)
 _EMBEDDED = re.compile(r"\[(?P<equation>LaTeX: )?(?P<label>(?:[^][]|\[[^][]*\])*)\] ?\((?:https?:|/)[^\s)]*\)")
 """An image or a link, with its address."""
+_BLANK = re.compile(r"(?<![\w\]])\[[^\W\d]\w*\]")
 
 
 def _recognises(headers: list[str]) -> bool:
@@ -24,7 +25,7 @@ def _recognises(headers: list[str]) -> bool:
 def _read_attempt(row: ExportRow) -> Attempt:
     return Attempt(
         row=row.number,
-        student=row.first("id"),
+        student=row.first("id", "sisid"),
         name=row.first("name"),
         responses=list(_responses(row)),
         number=parse_number(row.first("attempt")),
@@ -42,11 +43,17 @@ def _responses(row: ExportRow) -> Iterator[Response]:
         question_id, prompt = numbered.groups() if numbered else (header.strip(), header)
         grade = parse_number(points) if scale else None
         if points and grade is None and scale != 0:
-            warn(
-                f"Row {row.number} has '{points[:20]}' of '{possible[:20]}' points, which is no grade, and is left out."
-            )
+            warn(f"Row {row.number} has points that are no number. They are left out.")
         text, files = _without_addresses(answer)
-        yield Response(question_id, text, _without_addresses(prompt)[0], "", grade, scale or None, files)
+        asked = _without_addresses(prompt)[0]
+        yield Response(question_id, text, asked, "", grade, scale or None, files, gaps=_gaps(asked, text))
+
+
+def _gaps(prompt: str, answer: str) -> tuple[str, ...]:
+    """Canvas joins the blanks with bare commas, and puts a backslash before a comma inside one."""
+    gaps, blanks = re.split(r"(?<!\\),", answer), len(set(_BLANK.findall(prompt)))
+    is_prose = any(gap.startswith(" ") for gap in gaps)
+    return () if is_prose or len(gaps) != blanks else tuple(gap.replace("\\,", ",") for gap in gaps)
 
 
 def _without_addresses(text: str) -> tuple[str, str]:

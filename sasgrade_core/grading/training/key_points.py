@@ -8,11 +8,11 @@ from scipy.special import expit, logit
 
 from sasgrade_core.answers.answer import Answer, Question, classes_of, rubric_of
 from sasgrade_core.answers.identity import wording
+from sasgrade_core.answers.marks import settled
 from sasgrade_core.arrays import Array
 from sasgrade_core.grading.chances import dispersion_of
 from sasgrade_core.grading.claims import KeyPoints
 from sasgrade_core.grading.course import MAX_GRADED, MIN_GRADES, are_varied
-from sasgrade_core.grading.given_marks import with_sum_of_marks
 from sasgrade_core.grading.grader import Grader
 from sasgrade_core.grading.stored_rubrics import Shifts, shift_inputs
 from sasgrade_core.grading.training.logistic import fit_logistic
@@ -26,7 +26,7 @@ _DEVIATIONS = {"slope": 0.2, "level": 0.85, "length": 0.7, "answer": 1.2, "point
 def learn_key_points(grader: Grader, answers: Sequence[Answer]) -> dict[Question, Shifts | None]:
     """For every question that has a rubric. That takes on the answers' scale, as "any three of these" rests on it."""
     learnt = {}
-    with_rubric = [with_sum_of_marks(answer) for answer in answers if answer.question.rubric]
+    with_rubric = [settled(answer)[0] for answer in answers if answer.question.rubric]
     for question, rows in classes_of(with_rubric).items():
         rubric, max_grade = rubric_of(question), with_rubric[rows[0]].max_grade
         scaled = replace(question, rubric=replace(rubric, max_grade=rubric.cap(max_grade)))

@@ -3,23 +3,34 @@
 The other grades are left out, as are students without a total: an upload would overwrite what has changed since.
 """
 
+from __future__ import annotations
+
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from sasgrade_core.answers.columns import headers_seen
 from sasgrade_core.answers.output import OutputRow
 from sasgrade_core.answers.platform import ExportRow
+from sasgrade_core.answers.resaved import key_of
 from sasgrade_core.answers.sheet_words import bare, sheet_words
 from sasgrade_core.answers.sheets import check_download, check_width, parse_number, read_sheet
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.reports.gradebook.totals import Total, Totals
-from sasgrade_core.reports.gradebook.uploads import CANVAS_HEADERS, POINTS_POSSIBLE, Gradebook
+from sasgrade_core.reports.gradebook.uploads import (
+    CANVAS_HEADERS,
+    CANVAS_SPLIT_NAME,
+    POINTS_POSSIBLE,
+    Gradebook,
+    check_title,
+)
 from sasgrade_core.reports.scored_rows import written
 from sasgrade_core.storage import Location
 from sasgrade_core.text.folding import fold
 
 _GRADE_HEADERS = {
-    Gradebook.moodle: re.compile(r"(?:[^:]+: )?(?P<title>.+) \(\w+\)"),  # Quiz: Week 3 (Real)
+    Gradebook.moodle: re.compile(r"(?:[^:]+: ?)?(?P<title>.+) \([^\W\d][\w ]*\)"),  # Quiz: Week 3 (Real)
     Gradebook.canvas: re.compile(r"(?P<title>.+) \(\d+\)"),  # Week 3 (4711)
     Gradebook.blackboard: re.compile(r"(?P<title>.+?)(?: \[[^][]*\])? ?\|\d+"),  # Week 3 [Total Pts: 10] |4711
 }
@@ -28,55 +39,108 @@ _REQUIRED = {
     Gradebook.canvas: "the columns Student, ID and Section",
     Gradebook.blackboard: "a column Username",
 }
+_NAME = "name"
 _BLACKBOARD_WORTH = re.compile(r"\[[^][\d]*(\d[\d.,]*)[^][]*\] ?\|\d+$")
 
 
 def filled_rows(
     totals: Totals, gradebook: Gradebook, title: str | None, file: Location, encoding: str | None = None
 ) -> list[OutputRow]:
-    headers, rows = _read(file, gradebook, encoding)
-    about_students = {word for words in sheet_words("roster").values() for word in words}
+    sheet = _Sheet.read(file, gradebook, encoding)
+    headers, rows = sheet.headers, sheet.rows
+    column = _column([header for header in headers if header not in sheet.about_students], gradebook, title, file)
+    check_title(gradebook, column)
+    kept = sheet.about_students
     if gradebook is Gradebook.canvas:  # It insists on its own spelling and order.
-        kept = [header for header in CANVAS_HEADERS if bare(header) in map(bare, headers)]
-    else:
-        kept = [header for header in headers if bare(header) in about_students]
-    column = _column([header for header in headers if bare(header) not in about_students], gradebook, title, file)
-    worth_rows = [row for row in rows if bare(row.first("student")) == bare(POINTS_POSSIBLE)]
-    worths = [row.cells[headers.index(column)] for row in worth_rows] or _BLACKBOARD_WORTH.findall(column)
+        kept = [header for header in (*CANVAS_SPLIT_NAME, *CANVAS_HEADERS) if bare(header) in map(bare, headers)]
+
+    def grade_in(row: ExportRow) -> str:
+        return row.cells[headers.index(column)]
+
+    worth_rows = [row for row in rows if bare(row.first(bare(kept[0]))) == bare(POINTS_POSSIBLE)]
+    worths = [*map(grade_in, worth_rows), *_BLACKBOARD_WORTH.findall(column)]
+    worths += [row.first(*sheet_words("roster")["worth"]) for row in rows[:1]]
     _check_worth(column, parse_number(worths[0]) if worths else None, totals)
 
-    students = [row for row in rows if row not in worth_rows and _label(row)]
-    total_in = _totals_by_row(totals.of_students, students, file)
-    if absent := [_label(row) for row in students if row.number not in total_in]:
+    students = [row for row in rows if row not in worth_rows and sheet.label(row)]
+    total_in = _totals_by_row(totals.of_students, sheet, students, file)
+    if absent := [sheet.label(row) for row in students if row.number not in total_in]:
         warn(f"{len(absent):,} students of {file} have no total, and keep the grade that they have: {some_of(absent)}")
+    students = [row for row in students if row.number in total_in]
+    if excused := [row for row in students if bare(grade_in(row)) in sheet_words("cells")["excused"]]:
+        warn(f"{len(excused):,} students are excused, and stay so: {', '.join(map(sheet.label, excused))}")
+    points = {row: total_in[row.number].points for row in students if row not in excused}
+    if replaced := [row for row in points if parse_number(grade_in(row)) not in (None, float(points[row]))]:
+        warn(f"The upload replaces the grade of {len(replaced):,} students: {some_of(map(sheet.label, replaced))}")
+
     filled: list[OutputRow] = []
     if worth_rows:
-        filled.append({**dict.fromkeys(kept, ""), "Student": POINTS_POSSIBLE, column: worths[0]})
-    for row in students:
-        if total := total_in.get(row.number):
-            filled.append({**{header: row.named[bare(header)] for header in kept}, column: written(total.points)})
+        filled.append({**dict.fromkeys(kept, ""), kept[0]: POINTS_POSSIBLE, column: worths[0]})
+    for row, total in points.items():
+        filled.append({**{header: row.named[bare(header)] for header in kept}, column: written(total)})
     return filled
 
 
-def _read(file: Location, gradebook: Gradebook, encoding: str | None) -> tuple[list[str], list[ExportRow]]:
-    def is_header(cells: list[str]) -> bool:
-        names = set(map(bare, cells))
-        if gradebook is Gradebook.canvas and not names >= {"student", "id", "section"}:
-            return False
-        return len(names) > 1 and not names.isdisjoint(sheet_words("roster")["key"])
+@dataclass(frozen=True)
+class _Sheet:
+    headers: list[str]
+    rows: list[ExportRow]
+    about_students: list[str]
+    """The headers that the upload keeps."""
+    keys: Sequence[str]
+    first_names: Sequence[str]
+    last_names: Sequence[str]
+    """These three are bare headers."""
 
-    check_download(file)
-    (_, headers), *rows = read_sheet(file, is_header, encoding) or [(0, [])]
-    if not is_header(headers):
-        raise InputError(
-            f"{file} is no gradebook of {gradebook.title()}, which has {_REQUIRED[gradebook]}. "
-            f"Its headers are: {', '.join(headers)[:200]}"
-        )
-    for row in rows:
-        check_width(file, row, len(headers))
-    headers = [header.strip() for header in headers]
-    names = list(map(bare, headers))
-    return headers, [ExportRow(number, headers, names, cells) for number, cells in rows]
+    @classmethod
+    def read(cls, file: Location, gradebook: Gradebook, encoding: str | None) -> _Sheet:
+        words = sheet_words("roster")
+
+        def is_header(cells: list[str]) -> bool:
+            names = set(map(bare, cells))
+            if gradebook is Gradebook.canvas:
+                return names >= {"id", "section"} and ("student" in names or names >= {"lastname", "firstname"})
+            is_moodles = gradebook is Gradebook.moodle and len(_before_the_grades(cells)) > 2
+            return is_moodles or (len(names) > 1 and not names.isdisjoint(words["key"]))
+
+        check_download(file)
+        (_, cells), *body = read_sheet(file, is_header, encoding) or [(0, [])]
+        if not is_header(cells):
+            raise InputError(
+                f"{file} is no gradebook of {gradebook.title()}, which has {_REQUIRED[gradebook]}. "
+                + headers_seen(cells)
+            )
+        for row in body:
+            check_width(file, row, len(cells))
+        headers = [header.strip() for header in cells]
+        names = list(map(bare, headers))
+        rows = [ExportRow(number, headers, names, cells) for number, cells in body]
+        leading = _before_the_grades(headers) if gradebook is Gradebook.moodle else []
+        known = {word for of_kind in words.values() for word in of_kind}
+        if len(leading) > 2 and known.isdisjoint(names[:2]):
+            # In any language, Moodle gives the two names, then the ids, and then the grades.
+            return cls(headers, rows, leading, names[2 : len(leading)], names[:1], names[1:2])
+        about_students = [header for header in headers if bare(header) in known]
+        return cls(headers, rows, about_students, words["key"], words["first_name"], words["last_name"])
+
+    def ids(self, row: ExportRow) -> Iterator[tuple[str, str]]:
+        """By their bare header, and then its name in both orders."""
+        yield from ((column, cell) for column in self.keys if (cell := row.first(column)))
+        last, _, first = row.first(*sheet_words("roster")["name"]).partition(",")
+        first, last = row.first(*self.first_names) or first, row.first(*self.last_names) or last
+        if first or last:
+            yield from ((_NAME, f"{first} {last}"), (_NAME, f"{last}, {first}"))
+
+    def label(self, row: ExportRow) -> str:
+        """Empty for a row that is about no one."""
+        ids = list(self.ids(row))
+        return " ".join(next((cell for column, cell in ids if column == _NAME), ids[0][1] if ids else "").split())
+
+
+def _before_the_grades(headers: list[str]) -> list[str]:
+    """Empty if no header is like those of Moodle's grades."""
+    graded = [at for at, header in enumerate(headers) if _GRADE_HEADERS[Gradebook.moodle].fullmatch(header.strip())]
+    return headers[: graded[0]] if graded else []
 
 
 def _column(headers: list[str], gradebook: Gradebook, title: str | None, file: Location) -> str:
@@ -97,25 +161,35 @@ def _check_worth(column: str, worth: float | None, totals: Totals) -> None:
     if worth is not None and totals.max_points is not None and worth != float(totals.max_points):
         warn(
             f"'{column}' is out of {worth:g}, but the scored answers are out of {written(totals.max_points)}. "
-            "Totals are not rescaled, and replace the whole grade."
+            f"The totals replace the whole grade. To rescale them, give --out-of {worth:g}."
         )
 
 
-def _totals_by_row(totals: Sequence[Total], rows: Sequence[ExportRow], file: Location) -> dict[int, Total]:
-    """The column that holds the most students is tried first, since one student's ID may be another's SIS User ID."""
-    numbers = defaultdict(set)
+def _totals_by_row(
+    totals: Sequence[Total], sheet: _Sheet, rows: Sequence[ExportRow], file: Location
+) -> dict[int, Total]:
+    """All are looked up in the one column that has most of them, since a student's ID may be another's SIS User ID."""
+    cells: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
     for row in rows:
-        for column, cell in _keys(row):
-            numbers[column, _tidy(cell)].add(row.number)
-    columns = sorted(
-        (*sheet_words("roster")["key"], "name"),
-        key=lambda column: -sum((column, _tidy(total.student.id)) in numbers for total in totals),
-    )
+        for column, cell in sheet.ids(row):
+            cells[column, key_of(cell)][row.number] = cell
+
+    def rows_of(student: str, column: str) -> tuple[int, ...]:
+        alike = cells.get((column, key_of(student))) or cells.get((_NAME, key_of(student)), {})
+        return tuple(number for number, cell in alike.items() if cell == student) or tuple(alike)
+
+    readings = {column: tuple(rows_of(total.student.id, column) for total in totals) for column in sheet.keys}
+    most = max(sum(map(bool, reading)) for reading in readings.values())
+    best = {reading: column for column, reading in readings.items() if sum(map(bool, reading)) == most}
+    if len(best) > 1:
+        named = " and ".join(header for header in sheet.headers if bare(header) in best.values())
+        raise InputError(
+            f"The students' ids fit the columns {named} of {file} equally well, and give other students. "
+            "Name a column of the scores that tells them apart, as in --column student=name."
+        )
     total_in: dict[int, Total] = {}
     unknown = []
-    for total in totals:
-        keys = [(column, _tidy(total.student.id)) for column in columns]
-        fitting = next((sorted(numbers[key]) for key in keys if key in numbers), [])
+    for total, fitting in zip(totals, next(iter(best)), strict=True):
         if not fitting:
             unknown.append(total.student.id)
         elif len(fitting) > 1:
@@ -132,25 +206,3 @@ def _totals_by_row(totals: Sequence[Total], rows: Sequence[ExportRow], file: Loc
     if unknown:
         warn(f"{len(unknown):,} students are not in {file}, and are left out: {', '.join(unknown)}")
     return total_in
-
-
-def _keys(row: ExportRow) -> Iterator[tuple[str, str]]:
-    """Its ids by their bare header, and its name in both orders."""
-    words = sheet_words("roster")
-    for column in words["key"]:
-        if cell := row.first(column):
-            yield column, cell
-    last, _, first = row.first(*words["name"]).partition(",")
-    first, last = row.first(*words["first_name"]) or first, row.first(*words["last_name"]) or last
-    if first or last:
-        yield from (("name", f"{first} {last}"), ("name", f"{last}, {first}"))
-
-
-def _label(row: ExportRow) -> str:
-    """Empty for a row that is about no one."""
-    keys = list(_keys(row))
-    return " ".join(next((cell for column, cell in keys if column == "name"), keys[0][1] if keys else "").split())
-
-
-def _tidy(cell: str) -> str:
-    return " ".join(fold(cell).split())

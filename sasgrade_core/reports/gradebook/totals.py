@@ -1,12 +1,14 @@
 """Each student's total. An answer that is missing counts as 0 only on request."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
 from sasgrade_core.errors import InputError, some_of, warn
-from sasgrade_core.reports.scored_rows import ScoredRow, Student, rounded, written
+from sasgrade_core.reports.scored_rows import ScoredRow, Student, rounded, total_of, written
 
 _LABEL_CHARACTERS = 30
 
@@ -28,6 +30,13 @@ class Totals:
     of_students: list[Total]
     max_points: Decimal | None
     """None if a question has no ``max_grade``."""
+
+    def out_of(self, most: Decimal) -> Totals:
+        """As the same shares of another maximum."""
+        if self.max_points is None:
+            raise InputError("--out-of needs a max_grade for every question. Add that column.")
+        factor = most / self.max_points
+        return Totals([Total(total.student, rounded(total.points * factor)) for total in self.of_students], most)
 
 
 def add_up(students: Sequence[Student], missing: Missing, step: Decimal, *, are_drawn: bool) -> Totals:
@@ -52,7 +61,7 @@ def add_up(students: Sequence[Student], missing: Missing, step: Decimal, *, are_
         max_points = _max_of_draws([student for student in students if len(student.answers) == most])
     else:
         max_points = Student("", "", list(questions.values())).max_points
-    return Totals([Total(student, _points(student, step, max_points)) for student in counted], max_points)
+    return Totals([Total(student, total_of(student, step, max_points)) for student in counted], max_points)
 
 
 def _check_one_attempt(students: Sequence[Student]) -> None:
@@ -96,9 +105,3 @@ def _max_of_draws(students: Sequence[Student]) -> Decimal | None:
     if len(worths) > 1:
         warn(f"The draws are not worth the same, and totals are not rescaled: {some_of(map(written, worths))} points.")
     return worths[-1]
-
-
-def _points(student: Student, step: Decimal, max_points: Decimal | None) -> Decimal:
-    """Rounding never lifts a total above full marks."""
-    points = rounded(student.points, step)
-    return points if max_points is None else min(points, max_points)

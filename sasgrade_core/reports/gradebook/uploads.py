@@ -1,6 +1,7 @@
 """The table that each platform's gradebook takes, made from the totals alone."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
 from sasgrade_core.answers.output import OutputRow
@@ -10,7 +11,11 @@ from sasgrade_core.reports.scored_rows import Student, written
 
 POINTS_POSSIBLE = "Points Possible"
 CANVAS_HEADERS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section")
+CANVAS_SPLIT_NAME = ("LastName", "FirstName")
+"""These may stand in the place of the first."""
 _OF_SOME_ACCOUNTS = ("Integration ID", "Root Account")
+_DROPPED_BY_CANVAS = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
+_OF_NEW_MOODLE_ITEM = 100
 
 
 class Gradebook(StrEnum):
@@ -21,6 +26,7 @@ class Gradebook(StrEnum):
 
 def upload_rows(totals: Totals, gradebook: Gradebook, title: str) -> list[OutputRow]:
     students = [total.student for total in totals.of_students]
+    check_title(gradebook, title)
     identities = _IDENTITIES[gradebook](students)
     if title in identities[0]:
         raise InputError(f"The upload has a column '{title}' already. Give another --title.")
@@ -30,6 +36,41 @@ def upload_rows(totals: Totals, gradebook: Gradebook, title: str) -> list[Output
         blank: OutputRow = dict.fromkeys(identities[0], "")
         rows.insert(0, blank | {"Student": POINTS_POSSIBLE, title: written(totals.max_points)})
     return rows
+
+
+def check_title(gradebook: Gradebook, title: str) -> None:
+    if gradebook is Gradebook.canvas and (words := _DROPPED_BY_CANVAS.search(title)):
+        raise InputError(f"Canvas silently drops a column whose title has '{words[0]}'. Choose another title.")
+
+
+def advice(totals: Totals, gradebook: Gradebook, title: str) -> Iterator[str]:
+    """What a teacher must know for an upload to count, where no downloaded gradebook tells."""
+    most = "the quiz's points" if totals.max_points is None else written(totals.max_points)
+    if gradebook is Gradebook.moodle:
+        if totals.max_points != _OF_NEW_MOODLE_ITEM:
+            yield (
+                f"Map '{title}' only to a grade item whose maximum is {most}. A new item's is {_OF_NEW_MOODLE_ITEM}, "
+                f"so for that give --out-of {_OF_NEW_MOODLE_ITEM}."
+            )
+        yield "Moodle imports nothing if one student is unknown to it. --sheet checks them first."
+    elif gradebook is Gradebook.blackboard:
+        if "|" not in title:
+            yield (
+                f"Blackboard would add '{title}' as a text column that counts for nothing. First make a column "
+                f"'{title}' with {most} points possible, download the gradebook, and give it as --sheet."
+            )
+    elif _has_canvas_id(title):
+        yield (
+            f"Canvas takes the {title[title.rindex('(') :]} for an assignment's id. Unless one has that id or this "
+            "very title, it makes a new assignment, without the number and with no points possible."
+        )
+    else:
+        yield (
+            f"If Canvas has an assignment '{title}', this replaces its grades and points possible, also for excused "
+            "students. --sheet checks that first."
+        )
+    if gradebook is Gradebook.canvas and any(total.student.id.isdecimal() for total in totals.of_students):
+        yield "Canvas first takes a number for its own ID of a student. If yours are other numbers, give --sheet."
 
 
 def _has_canvas_id(title: str) -> bool:
@@ -58,10 +99,10 @@ def _canvas(students: Sequence[Student]) -> list[OutputRow]:
     for student in students:
         row: OutputRow = {header: "" for header in CANVAS_HEADERS if header not in _OF_SOME_ACCOUNTS}
         row["Student"] = student.name or student.id
-        if student.id.isdecimal():
-            row["SIS User ID" if student.id.startswith("0") else "ID"] = student.id
-        elif not _is_only_a_name(student):
-            row["SIS Login ID"] = student.id
+        if not _is_only_a_name(student):
+            row["SIS Login ID"], row["SIS User ID"] = student.id, "" if "@" in student.id else student.id
+        if student.id.isdecimal() and not student.id.startswith("0"):
+            row["ID"] = student.id
         rows.append(row)
     return rows
 

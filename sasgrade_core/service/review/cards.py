@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from statistics import median_low
 
 from sasgrade_core.answers.answer import Answer, Question
+from sasgrade_core.answers.marks import marks_by_place
 from sasgrade_core.answers.rubric import CONTRADICTED, MET, MISSING, PARTLY_MET, Rubric
-from sasgrade_core.grading.given_marks import marks_by_place
 from sasgrade_core.grading.result import Grade
 from sasgrade_core.reports.flags import FLAG_MEANINGS
 from sasgrade_core.review.given import Given
@@ -145,8 +145,7 @@ def card_of(
 
 
 def name_of(answer: Answer) -> str:
-    name = next((cell for header, cell in answer.columns.items() if header.casefold() == "name"), "")
-    return ", ".join(dict.fromkeys(filter(None, (name, answer.student)))) or answer.id
+    return ", ".join(dict.fromkeys(filter(None, (answer.name, answer.student)))) or answer.id
 
 
 def _usual_grades(max_grade: float) -> list[float]:
