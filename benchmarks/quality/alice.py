@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from sasgrade_core.review.grade_rows import answer_cells
+from sasgrade_core.review.grade_file import answer_cells
 from sklearn.metrics import f1_score
 
 from benchmarks.data import answers, data, model

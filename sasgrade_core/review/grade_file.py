@@ -107,21 +107,7 @@ class GradeFile:
         return emptied if any(cell for header, cell in source.cells.items() if header not in ours) else None
 
     def _new_row(self, answer: Answer, given: Given) -> OutputRow:
-        question = answer.question
-        cells: OutputRow = {
-            "id": answer.id,
-            "student": answer.student,
-            "name": "" if answer.student else answer.name,
-            "assignment": answer.assignment,
-            "question_id": question.id,
-            "question": question.prompt,
-            "text": question.text,
-            "reference": list(question.references) if question.references[1:] else question.references[0],
-            "answer": answer.text,
-            "attachments": answer.attachments,
-            **given.cells(answer),
-            "quiz_key": self._quiz_key,
-        }
+        cells = answer_cells(answer) | given.cells(answer) | {"quiz_key": self._quiz_key}
         filled = {name: cell for name, cell in cells.items() if cell not in ("", None) or name in _ALWAYS_WRITTEN}
         return self._headed(filled)
 
@@ -132,6 +118,24 @@ class GradeFile:
     def _stamp_on_disk(self) -> tuple[int, int] | None:
         facts = self.path.stat() if self.path.exists() else None
         return (facts.st_mtime_ns, facts.st_size) if facts else None
+
+
+def answer_cells(answer: Answer) -> OutputRow:
+    """All by which it is known again."""
+    question = answer.question
+    return {
+        "id": answer.id,
+        "student": answer.student,
+        "name": "" if answer.student else answer.name,
+        "assignment": answer.assignment,
+        "question_id": question.id,
+        "question": question.prompt,
+        "text": question.text,
+        "reference": list(question.references) if question.references[1:] else question.references[0],
+        "answer": answer.text,
+        "attachments": answer.attachments,
+        "max_grade": answer.max_grade,
+    }
 
 
 def _row(answer: Answer) -> Row:
