@@ -22,8 +22,8 @@ from sasgrade_core.grading.examiner import CERTAIN
 from sasgrade_core.grading.options import PARTIAL, RIGHT_OR_WRONG
 from sasgrade_core.grading.standing import by_class, likeness_to_the_best
 from sasgrade_core.grading.training.kernel import fit_kernel
-from sasgrade_core.grading.training.logistic import fit_logistic, refit_checks
-from sasgrade_core.grading.weights import PARTIAL_CREDIT, Regression, Weights
+from sasgrade_core.grading.training.logistic import fit_logistic
+from sasgrade_core.grading.weights import PARTIAL_CREDIT, Regression, Weights, term
 from sasgrade_core.judges.protocol import Findings
 
 WEIGHTS_FILE = HERE.parent / "sasgrade_core/grading/weights.json"
@@ -137,6 +137,23 @@ def rounded(intercept: float, weights: Mapping[str, float]) -> Regression:
 def own_level(course: Examined, log_odds: Array) -> Array:
     level = fit_logistic(np.ones((len(log_odds), 1)), course.shares, deviations=np.array([10]), offsets=log_odds)
     return np.asarray(log_odds + level)
+
+
+def refit_checks(
+    checks: Regression, values: Mapping[str, Array], shares: Array, offsets: Array, weights: Array, deviation: float
+) -> Regression:
+    """Each weight moves as far as these answers bear out, and keeps its sign."""
+    prior = np.array(list(checks.weights.values()))
+    fitted = fit_logistic(
+        np.column_stack([term(name, values) for name in checks.weights]),
+        shares,
+        deviations=np.full(len(prior), deviation),
+        prior=prior,
+        offsets=offsets,
+        weights=weights,
+        bounds=[(0 if weight > 0 else -np.inf, 0 if weight < 0 else np.inf) for weight in prior],
+    )
+    return Regression(weights=dict(zip(checks.weights, fitted.round(4).tolist(), strict=True)))
 
 
 def fit_checks(

@@ -1,7 +1,7 @@
 """Step 3 of grading: from the judges' findings to the credit to expect for each claim.
 
 The estimate is one sum of log-odds. Its first term is the shipped formula or, as far as it is trusted, the trained
-model. The second is the checks. No finding caps or floors it.
+model. The second is the checks, which take it towards what a wrong answer earns. No finding caps or floors it.
 """
 
 from __future__ import annotations
@@ -53,22 +53,20 @@ class Estimator:
         self, scheme: Scheme, findings: Findings, *, is_partial: bool, alone: bool, shifts: Shifts | None = None
     ) -> Estimate:
         """``shifts`` are what the bundle has learnt about these key points."""
-        claims = len(scheme.claims)
+        claims, wrong_credit = len(scheme.claims), 0.0
         has_a_class = len(findings) >= MIN_CLASS * claims and not alone and not isinstance(scheme, KeyPoints | Gaps)
         mode = CLASS if has_a_class and (self.trained is None or CLASS in self.trained.inputs) else ALONE
         if isinstance(scheme, KeyPoints):
-            first, flagging = self.of_key_points(scheme, findings, shifts), self.weights.key_point_checks
-            checks = flagging
+            first, checks = self.of_key_points(scheme, findings, shifts), self.weights.key_point_checks
         else:
             is_lenient = is_partial and not isinstance(scheme, Gaps)  # A gap is right or wrong.
             terms = [self.first_term(of_claim, is_lenient, mode) for of_claim in by_claim(findings, scheme)]
-            first = np.column_stack(terms).ravel()
-            flagging = self.weights.checks
-            checks = self.trained.checks if self.trained and self.trained.checks else flagging
+            first, checks = np.column_stack(terms).ravel(), self.weights.checks
+            wrong_credit = self.trained.wrong_credit * is_lenient if self.trained else 0
 
-        certain, estimated = findings.values[CERTAIN], expit(first + checks.log_odds(findings.values))
+        certain, estimated = findings.values[CERTAIN], checked(first, checks, findings.values, wrong_credit)
         credits = np.where(np.isnan(certain), estimated.clip(1e-5, 1 - 1e-5), certain)
-        flags = _flags(flagging, findings)
+        flags = _flags(checks, findings)
         return Estimate(
             credits.reshape(-1, claims),
             [flags[start : start + claims] for start in range(0, len(flags), claims)],
@@ -99,6 +97,16 @@ class Estimator:
         is_misconception = np.resize(scheme.rubric.worths < 0, len(findings))
         first = np.where(is_misconception, np.minimum(by_point, as_an_answer), by_point)
         return shifts.applied(scheme, first, findings) if shifts else first
+
+
+def checked(first: Array, checks: Regression, values: Mapping[str, Array], wrong_credit: Array | float) -> Array:
+    """The credit to expect. As far as the checks speak against an attempt, it earns what a wrong one does."""
+    before, after = expit(first), expit(first + checks.log_odds(values))
+    return np.asarray(after + np.minimum(wrong_credit * is_an_attempt(values), before) * (1 - after / before).clip(0))
+
+
+def is_an_attempt(values: Mapping[str, Array]) -> Array:
+    return np.asarray(values["says_nothing"] + values["copied"] + values["gibberish"] == 0)
 
 
 def _denial(findings: Findings) -> Array:

@@ -1,6 +1,6 @@
 """Logistic regression on shares of the marks, around weights that are believed beforehand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,6 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from sasgrade_core.arrays import Array
-from sasgrade_core.grading.weights import Regression, term
 
 
 def fit_logistic(
@@ -31,20 +30,3 @@ def fit_logistic(
     limits = None if bounds is None else ((np.array(bounds).T - prior) / deviations).T
     best = minimize(loss, np.zeros(len(deviations)), jac=True, method="L-BFGS-B", bounds=limits)
     return np.asarray(prior + best.x * deviations)
-
-
-def refit_checks(
-    checks: Regression, values: Mapping[str, Array], shares: Array, offsets: Array, weights: Array, deviation: float
-) -> Regression:
-    """Each weight moves as far as these answers bear out, and keeps its sign."""
-    prior = np.array(list(checks.weights.values()))
-    fitted = fit_logistic(
-        np.column_stack([term(name, values) for name in checks.weights]),
-        shares,
-        deviations=np.full(len(prior), deviation),
-        prior=prior,
-        offsets=offsets,
-        weights=weights,
-        bounds=[(0 if weight > 0 else -np.inf, 0 if weight < 0 else np.inf) for weight in prior],
-    )
-    return Regression(weights=dict(zip(checks.weights, fitted.round(4).tolist(), strict=True)))

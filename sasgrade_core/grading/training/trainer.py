@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
-from sasgrade_core.answers.answer import Answer, classes_of
+from sasgrade_core.answers.answer import CORRECT_ABOVE, Answer, classes_of
 from sasgrade_core.answers.folds import answer_folds, question_folds
 from sasgrade_core.answers.identity import identities, question_identities, wording
 from sasgrade_core.arrays import Array
@@ -18,14 +17,13 @@ from sasgrade_core.errors import InputError
 from sasgrade_core.grading.chances import dispersion_of
 from sasgrade_core.grading.claims import KeyPoints, Levels, scheme_of
 from sasgrade_core.grading.course import are_varied, differing
-from sasgrade_core.grading.estimate import MIN_CLASS, Estimator
+from sasgrade_core.grading.estimate import MIN_CLASS, Estimator, checked, is_an_attempt
 from sasgrade_core.grading.regressors import ensemble, nested
 from sasgrade_core.grading.result import ALONE, CLASS
 from sasgrade_core.grading.standing import by_class, standing
 from sasgrade_core.grading.trained import TRAINING_QUESTIONS, TRAINING_ROWS
 from sasgrade_core.grading.training.estimators import fit_ensemble
 from sasgrade_core.grading.training.kernel import fit_kernel
-from sasgrade_core.grading.training.logistic import refit_checks
 from sasgrade_core.grading.weights import PARTIAL_CREDIT, shipped_for
 from sasgrade_core.judges.aligner import findings_in
 from sasgrade_core.judges.panel import examine, judges_of
@@ -40,8 +38,6 @@ MIN_GRADES = 6
 MIN_CALIBRATED = 50
 _FOLDS = 4
 _GRADES_FOR_HALF_TRUST = 15
-_FREEDOM_OF_CHECKS = 0.3
-"""Real answers show each sign so seldom that a few lenient grades must not undo it."""
 
 
 def cases_to_learn(answer: Answer) -> list[Answer]:
@@ -115,10 +111,13 @@ def train(training: TrainingSet, toolkit: Toolkit, settings: GraderSettings, wei
         learnt = _out_of_fold(matrix, shares, weights, rows, deal(answers, _FOLDS))
         held_out[mode] = estimator.blended(learnt, trust, values)
 
-    best = held_out.get(CLASS, held_out[ALONE])
-    checks = refit_checks(estimator.weights.checks, values, shares, best, weights, _FREEDOM_OF_CHECKS)
-    scores = {mode: expit(first + checks.log_odds(values)) for mode, first in held_out.items()}
-    recorded: dict[str, Any] = {"features": inputs, "trust": trust, "checks": checks.weights, "dispersions": {}}
+    is_wrong = (shares <= CORRECT_ABOVE) & is_an_attempt(values) & (values[PARTIAL_CREDIT] > 0)
+    wrong_credit = trust * float(shares[is_wrong].sum()) / max(int(is_wrong.sum()), 1)
+    scores = {
+        mode: checked(first, estimator.weights.checks, values, wrong_credit * values[PARTIAL_CREDIT])
+        for mode, first in held_out.items()
+    }
+    recorded: dict[str, Any] = {"features": inputs, "trust": trust, "wrong_credit": wrong_credit, "dispersions": {}}
     for mode, (_, rows) in modes.items():
         rows = np.intersect1d(rows, distinct)
         if len(rows) >= MIN_CALIBRATED and are_varied(shares[rows]):
