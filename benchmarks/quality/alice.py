@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from sasgrade_core.review.grade_file import answer_cells
 from sklearn.metrics import f1_score
 
 from benchmarks.data import answers, data, model
@@ -19,6 +18,7 @@ from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.evaluation.metrics import correlation
 from sasgrade_core.evaluation.refits import certainty
 from sasgrade_core.grading.model import Model
+from sasgrade_core.review.grade_file import answer_cells
 
 PAGE = "languages.md"
 OF_REVIEW = ("For review", "Wrong, yet accepted unflagged")

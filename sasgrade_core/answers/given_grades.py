@@ -5,6 +5,7 @@ Each grade is applied to its answer, or lent to the course, or named with the re
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,7 @@ from sasgrade_core.errors import InputError, warn
 
 RUBRIC_CHANGED, GRADES_DISAGREE = "rubric changed", "grades disagree"
 """The flags of an answer that waits for a person, although one has graded it."""
+_HAS_A_YEAR = re.compile(r"\d{4}|\d+([-./])\w+\1\d\d")
 _APPLIED, _LENT, _UNUSED = "applied to their answers", "lent to the course", "not used"
 
 
@@ -65,9 +67,13 @@ class GivenGrades:
 
     @property
     def comments(self) -> dict[int, str]:
-        """By row, what a person wrote for the student."""
-        written = {row: [given.cell("comment") for given in rows] for row, rows in self.rows_for.items()}
-        return {row: comment for row, cells in written.items() if (comment := next(filter(None, cells), ""))}
+        """By row, what a person wrote for the student. A comment goes with the grade that was replaced."""
+        comments = {}
+        for row, rivals in self.rows_for.items():
+            stands = _verdict(rivals[0]) if row in self.final else None
+            valid = (given for given in rivals if not given.is_graded or _verdict(given) == stands)
+            comments[row] = next(filter(None, (given.cell("comment") for given in valid)), "")
+        return {row: comment for row, comment in comments.items() if comment}
 
     @property
     def summary(self) -> str:
@@ -102,38 +108,46 @@ class _Matching:
         self._uses: dict[Fit, Use] = {}
 
     def result(self) -> GivenGrades:
-        claims: dict[int, list[Fit]] = defaultdict(list)
-        for fit in self._in_order_where_equal():
-            for row in fit.rows:
-                claims[row].append(fit)
-        for row, rivals in claims.items():
-            if with_grades := [fit for fit in rivals if fit.given.is_graded]:
-                self._decide(row, with_grades)
-                rivals.sort(key=lambda fit: (self._uses.get(fit) is not Use.APPLIED, not fit.is_named))
+        groups, groups_of_row = list(self._groups()), defaultdict(list)
+        for number, group in enumerate(groups):
+            for row in group[0].rows:
+                groups_of_row[row].append(number)
+        rows_of_groups = defaultdict(list)
+        rows_for: dict[int, Sequence[Answer]] = {}
+        for row, numbers in groups_of_row.items():
+            rows_of_groups[tuple(numbers)].append(row)
+        for of_rows, rows in rows_of_groups.items():
+            rivals = [fit for number in of_rows for fit in groups[number]]
+            standing = self._decide(rows, [fit for fit in rivals if fit.given.is_graded])
+            rivals.sort(key=lambda fit: (fit is not standing, not fit.is_named))
+            rows_for |= dict.fromkeys(rows, tuple(fit.given for fit in rivals))
         uses, lent = defaultdict(list), []
         for fit in self._fits:
             use = self._uses.get(fit) or self._use_of_other(fit)
             uses[use].append(fit.given)
             if use.value[0] == _LENT:
                 lent.append(self._as_lent(fit))
-        rows_for = {row: [fit.given for fit in rivals] for row, rivals in claims.items()}
         return GivenGrades(self._final, lent, self._doubts, rows_for, {use: uses[use] for use in Use if use in uses})
 
-    def _in_order_where_equal(self) -> Iterator[Fit]:
-        """Rows that nothing tells apart, as in a copy of the answers' own table, go one by one."""
+    def _groups(self) -> Iterator[list[Fit]]:
+        """Those for the same answers. As many rows as nothing tells apart, as in a copy of their table, go in order."""
         by_rows = defaultdict(list)
         for fit in self._fits:
             by_rows[tuple(fit.rows)].append(fit)
         for rows, fits in by_rows.items():
             are_equal = len({(self._answers[row].student, self._answers[row].text) for row in rows}) == 1
-            are_equal = are_equal and all(fit.is_named or not self._answers[rows[0]].student for fit in fits)
-            for place, fit in enumerate(fits):
-                if are_equal and len(fits) == len(rows):
-                    fit.rows = [rows[place]]
-                yield fit
+            is_a_copy = are_equal and all(fit.is_named or not self._answers[rows[0]].student for fit in fits)
+            if is_a_copy and len(fits) == len(rows):
+                for fit, row in zip(fits, rows, strict=True):
+                    fit.rows = [row]
+                    yield [fit]
+            else:
+                yield fits
 
-    def _decide(self, row: int, rivals: list[Fit]) -> None:
+    def _decide(self, rows: list[int], rivals: list[Fit]) -> Fit | None:
         """One that names its student counts before one that does not, and then the later."""
+        if not rivals:
+            return None
         timed = [fit for fit in rivals if fit.given.cell("graded_at")]
         named = [fit for fit in rivals if fit.is_named] or timed or rivals
         standing = named[0] if len({_verdict(fit.given) for fit in named}) == 1 else _latest(named)
@@ -149,12 +163,14 @@ class _Matching:
                 is_repeated = _verdict(fit.given) == _verdict(standing.given)
                 self._uses.setdefault(fit, Use.REPEATED if is_repeated else Use.REPLACED)
         if standing is None:
-            self._doubts[row] = GRADES_DISAGREE
-            return
-        self._uses[standing], answer = Use.APPLIED, self._answers[row]
-        self._final[row], is_stale = _given_to(answer, standing.given)
-        if is_stale:
-            self._doubts[row] = RUBRIC_CHANGED
+            self._doubts |= dict.fromkeys(rows, GRADES_DISAGREE)
+            return None
+        self._uses[standing] = Use.APPLIED
+        for row in rows:
+            self._final[row], is_stale = _given_to(self._answers[row], standing.given)
+            if is_stale:
+                self._doubts[row] = RUBRIC_CHANGED
+        return standing
 
     def _use_of_other(self, fit: Fit) -> Use:
         if not fit.given.is_graded:
@@ -183,6 +199,8 @@ def _given_to(answer: Answer, given: Answer) -> tuple[Answer, bool]:
     """The answer with that grade, and whether its marks are for a rubric that has since changed."""
     grade = given.grade
     if grade is not None and given.max_grade != answer.max_grade:
+        if given.source and not given.cell("max_grade") and grade > answer.max_grade:
+            raise given.source.error("grade", f"It is above {answer.max_grade:g}. Correct it, or give its max_grade.")
         grade = grade / given.max_grade * answer.max_grade
     if grade is None and not answer.question.rubric:
         raise InputError(f"{places_of([given])} has marks for key points and no grade. Give the rubric.")
@@ -195,6 +213,8 @@ def _verdict(given: Answer) -> tuple[object, ...]:
 
 def _latest(rivals: Sequence[Fit]) -> Fit | None:
     """Only if the times tell, whether the day or the month comes first."""
+    if not all(_HAS_A_YEAR.search(fit.given.cell("graded_at")) for fit in rivals):
+        return None
     latest: list[Fit] = []
     for day_first in (True, False):
         times = [parse_time(fit.given.cell("graded_at"), day_first) for fit in rivals]

@@ -6,19 +6,28 @@ but the answers do: in the same quiz, each student still has the words that were
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from sasgrade_core.answers.answer import NO_REFERENCE, Answer, Question, classes_of, places_of
 from sasgrade_core.answers.resaved import as_saved, is_rounded, key_of, may_be_one
-from sasgrade_core.answers.same_question import Questions, have_one_prompt, is_like, keeps_its_wording
+from sasgrade_core.answers.same_question import (
+    Questions,
+    have_anything_in_common,
+    have_one_prompt,
+    is_like,
+    keeps_its_wording,
+)
 from sasgrade_core.errors import InputError
 
-_TELLING = 8
-"""Nobody types an answer of so many words twice, and no class gives so many different answers twice."""
+_TELLING_WORDS = 8
+"""Nobody types so long an answer twice."""
+_TELLING_STUDENTS = 5
+"""Nor do so many repeat an answer that is not the commonest."""
 _MOST_CHANGED = 0.1
 """The share of the students who may have answered anew since their grade."""
+_ONE_MAY_CHANGE_AMONG = 8
 
 
 @dataclass(eq=False)
@@ -54,17 +63,25 @@ def fits_of(answers: Sequence[Answer], graded: Sequence[Answer]) -> list[Fit]:
     by_question, quizzes = defaultdict(list), defaultdict(list)
     for fit in fits:
         question = replace(fit.given.question, references=(NO_REFERENCE,)) if fit.is_bare else fit.given.question
-        by_question[fit.given.cell("quiz_key"), question].append(fit)
-    for (quiz, question), of_question in by_question.items():
+        by_question[fit.given.cell("quiz_key"), key_of(fit.given.assignment), question].append(fit)
+    for (quiz, assignment, question), of_question in by_question.items():
         worded = [] if of_question[0].is_bare else asked.worded_as(question)
-        if options := worded or asked.namesakes(question):
-            for fit in of_question:
+        namesakes = [] if worded else asked.namesakes(question)
+        options = worded or [known for known in namesakes if rolls[known].may_be_of(assignment)]
+        placed: dict[tuple[str, ...], Fit] = {}
+        for fit in of_question:
+            first = placed.setdefault((fit.given.text, fit.given.student, fit.given.name, fit.given.id), fit)
+            if first is not fit:
+                vars(fit).update(vars(first), given=fit.given)
+            elif options:
                 _place(fit, [rolls[option] for option in options])
+            fit.has_namesakes = bool(namesakes)
+        if options:
             quizzes[quiz].append(_GradedQuestion(question, options, bool(worded), of_question))
     for quiz_questions in quizzes.values():
         for doubted in _of_other_quizzes(quiz_questions):
             for fit in doubted.fits:
-                fit.question, fit.rows, fit.has_namesakes = None, [], True
+                fit.question, fit.rows = None, []
     return fits
 
 
@@ -81,6 +98,10 @@ class _Roll:
                 if key[1] or key[0] == "text":
                     self._rows[key].append(row)
         self._kinds = {kind for kind, _ in self._rows}
+        self._assignments = {key_of(answers[row].assignment) for row in rows}
+
+    def may_be_of(self, assignment: str) -> bool:
+        return not assignment or not self._assignments.isdisjoint({assignment, ""})
 
     def with_words_of(self, given: Answer) -> list[int]:
         return self._rows.get(("text", as_saved(given.text)), [])
@@ -112,7 +133,10 @@ def _place(fit: Fit, rolls: Sequence[_Roll]) -> None:
         pairs = [(given.assignment, answer.assignment)]
         if is_rounded(given.student) or is_rounded(answer.student):
             pairs.append((given.student, answer.student))
-        return all(not ours or not theirs or may_be_one(ours, theirs) for ours, theirs in pairs)
+        return all(
+            not ours or not theirs or key_of(ours) == key_of(theirs) or may_be_one(ours, theirs)
+            for ours, theirs in pairs
+        )
 
     own = [row for rows in (named or [alike]) for row in rows if is_consistent(answers[row])]
     rows = [row for row in own if not named or may_be_one(given.text, answers[row].text)]
@@ -157,18 +181,20 @@ class _GradedQuestion:
 
     @property
     def is_told_by_answers(self) -> bool:
-        different = {key_of(fit.given.text) for fit in self.fits if fit.rows and fit.is_named}
-        return _agree([self]) and (len(different) >= _TELLING or any(map(_is_long, self.found)))
+        counts = Counter(key_of(fit.given.text) for fit in self.fits if fit.rows and fit.is_named)
+        unusual = counts.total() - max(counts.values(), default=0)
+        return _agree([self]) and (unusual >= _TELLING_STUDENTS or any(map(_is_long, self.found)))
 
 
 def _is_long(answer: Answer) -> bool:
-    return len(answer.text.split()) >= _TELLING
+    return len(answer.text.split()) >= _TELLING_WORDS
 
 
 def _agree(questions: Sequence[_GradedQuestion]) -> bool:
     """Whether nearly all of the students still have the words that were graded."""
     compared = [fit for question in questions for fit in question.fits if fit.rows or fit.has_other_words]
-    return sum(fit.has_other_words for fit in compared) <= _MOST_CHANGED * len(compared)
+    most = max(_MOST_CHANGED * len(compared), len(compared) >= _ONE_MAY_CHANGE_AMONG)
+    return sum(fit.has_other_words for fit in compared) <= most
 
 
 def _of_other_quizzes(quiz: Sequence[_GradedQuestion]) -> list[_GradedQuestion]:
@@ -180,11 +206,13 @@ def _of_other_quizzes(quiz: Sequence[_GradedQuestion]) -> list[_GradedQuestion]:
     is_vouched_for = is_one_quiz and sum(bool(question.found) for question in unchanged) >= len(changed)
 
     def is_reworded(graded: _GradedQuestion) -> bool:
-        if any(keeps_its_wording(option, graded.question) for option in graded.options):
-            return True
-        if graded.found:
-            return is_vouched_for or graded.is_told_by_answers
-        return _agree([graded]) and any(is_like(option, graded.question) for option in graded.options)
+        def any_option(holds: Callable[[Question, Question], bool]) -> bool:
+            return any(holds(option, graded.question) for option in graded.options)
+
+        if not graded.found:
+            return _agree([graded]) and any_option(is_like)
+        is_extended = _agree([graded]) and any_option(keeps_its_wording)
+        return is_extended or graded.is_told_by_answers or (is_vouched_for and any_option(have_anything_in_common))
 
     bare = [question for question in quiz if question.is_bare]
     return [*(question for question in changed if not is_reworded(question)), *_unfit(bare)]

@@ -9,11 +9,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from rapidfuzz import fuzz
 
 from sasgrade_core.answers.answer import Answer, Question, places_of
 from sasgrade_core.answers.rows import Row
 from sasgrade_core.answers.rubric import CONTRADICTED, CREDIT, MET, MISSING, PARTLY_MET, Rubric, name_key
+from sasgrade_core.answers.same_question import is_extended
 from sasgrade_core.answers.sheet_words import bare, sheet_words
 from sasgrade_core.answers.sheets import parse_number
 from sasgrade_core.errors import FieldError, some_of, warn
@@ -23,8 +23,6 @@ FROM_MARKS = "marks"
 _BY_NUMBER = {1: MET, 0.5: PARTLY_MET, 0: MISSING}
 _POSITION = re.compile(r"[a-z]?\d{1,3}|[a-z]")
 """Such an id only counts the key points, so it passes to another when they are sorted or drafted anew."""
-_NEARLY_EQUAL = 85
-"""Of 100, by shared characters."""
 SAME_POINTS = 0.006
 """A spreadsheet may have kept only two decimals."""
 
@@ -33,17 +31,24 @@ def marks_in(row: Row, rubric: Rubric | None) -> dict[str, str | float]:
     """Also those whose key point is gone, so that they can be reported. The model may yet bring the rubric."""
     if rubric is None:
         return dict(_object_in(row, "point_marks"))
-    typed = {header: row.cells[header] for header in columns_of_marks(row, rubric)} | _object_in(row, "point_marks")
-    with row.locating_errors():
-        return {name: parse_mark(name, cell, rubric) for name, cell in typed.items() if cell.strip()}
+    columns = [header for header, cell in row.cells.items() if cell.casefold() in CREDIT]
+    typed = {header: row.cells[header] for header in columns if header not in row.headers.values()}
+    typed |= {header: row.cells[header] for header in columns_of_marks(row, rubric)}
+    saved = _object_in(row, "point_marks")
+    marks: dict[str, str | float] = {}
+    for name, cell in (typed | saved).items():
+        try:
+            if cell.strip():
+                marks[name] = parse_mark(name, cell, rubric)
+        except FieldError as error:
+            if name not in saved or not (row["graded_at"] and parse_number(cell) is not None):
+                raise row.error("point_marks" if name in saved else name, str(error)) from None
+            marks[f"{name} at level {cell}"] = cell  # A review saved it, under a rubric that had this level.
+    return marks
 
 
 def columns_of_marks(row: Row, rubric: Rubric) -> list[str]:
-    return [
-        header
-        for header, cell in row.cells.items()
-        if header not in row.headers.values() and (name_key(header) in rubric.places or cell.casefold() in CREDIT)
-    ]
+    return [header for header in row.cells if header not in row.headers.values() and name_key(header) in rubric.places]
 
 
 def _object_in(row: Row, column: str) -> dict[str, str]:
@@ -131,7 +136,7 @@ def _followed(answer: Answer, rubric: Rubric, as_graded: Question) -> dict[str, 
 
 def _is_reworded(wording: str, point_id: str, rubric: Rubric) -> bool:
     now = [point.wordings[0] for point in rubric.key_points if name_key(point.id) == name_key(point_id)]
-    return any(fuzz.ratio(name_key(wording), name_key(text)) >= _NEARLY_EQUAL for text in now)
+    return any(is_extended(wording, text) for text in now)
 
 
 def _seems_redrafted(rubric: Rubric, as_graded: Question) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -17,7 +18,7 @@ from sasgrade_core.text.language import languages
 
 _ROUNDED = re.compile(r"\d(?:[.,](\d+))?e\+[1-9]\d", re.IGNORECASE)
 _DATE = re.compile(r"\d+([-/.:])\d+\1\d+.*|\d+[-. ]+[^\W\d]+.*|[^\W\d]+[-. ]+\d+.*")
-_LONGEST_DATE = 24
+_LONGEST_DATE, _LONGEST_SYMBOL = 24, 4
 
 
 def as_saved(cell: str) -> str:
@@ -26,7 +27,7 @@ def as_saved(cell: str) -> str:
     if text.casefold() in ("true", "false"):
         return text.casefold()
     digits = text.removesuffix("%").strip()
-    if parse_number(digits) is None:
+    if parse_number(digits) is None or re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
         return text
     return f"{Decimal(unicodedata.normalize('NFKC', digits).replace(',', '.')).normalize():f}" + "%" * (digits != text)
 
@@ -43,7 +44,10 @@ def is_rounded(cell: str) -> bool:
 
 def may_be_one(first: str, second: str) -> bool:
     """Whether either could have become the other. Much is lost on some ways, so this needs other signs beside it."""
-    return key_of(first) == key_of(second) or any(
+    ours, theirs = as_saved(first), as_saved(second)
+    if ours.casefold() == theirs.casefold():  # In a symbol, such as "Co" or "Aa", letter case is the meaning.
+        return ours == theirs or len(ours) > _LONGEST_SYMBOL or (len(ours) > 2 and ours[1:] == theirs[1:])
+    return any(
         has_become(typed.strip(), saved.strip())
         for has_become in _LOSSES
         for typed, saved in ((first, second), (second, first))
@@ -56,8 +60,8 @@ def _has_become_number(typed: str, saved: str) -> bool:
     if number is not None and value is not None:
         if rounded := _ROUNDED.fullmatch(saved):
             return float(f"{number:.{len(rounded[1] or '')}e}") == value
-        if typed.endswith("%"):
-            return abs(number / 100 - value) < 1e-9
+        if abs(number / (100 if typed.endswith("%") else 1) - value) < 1e-9:
+            return True
     return bool(re.fullmatch(r"\d{1,3}([.,]\d{3})+", typed)) and re.sub("[.,]", "", typed) == saved
 
 
@@ -66,14 +70,19 @@ def _has_become_date(typed: str, saved: str) -> bool:
     if max(len(typed), len(saved)) > _LONGEST_DATE or not _DATE.fullmatch(saved):
         return False
     before, after = _numbers_of_date(typed), _numbers_of_date(saved)
-    return len(before) > 1 and before <= after
+    if len(before) < 2 or Counter(before) - Counter(after):
+        return False
+    has_a_year, added = bool(re.search(r"\d{4}", typed)), list((Counter(after) - Counter(before)).elements())
+    if added:  # A year, the first of the month, or seconds.
+        return len(added) == 1 and (not has_a_year or added == [1])
+    return before == after or bool(re.search(r"\d{4}|[^\W\d]", saved))
 
 
-def _numbers_of_date(text: str) -> set[int]:
-    """Empty if it has a word that no date has."""
+def _numbers_of_date(text: str) -> list[int]:
+    """With years in two digits. Empty if it has a word that no date has."""
     words = [word for word in re.findall(r"[^\W\d]+", text) if _date_words().ampm(word) is None]
     months = [_date_words().month(word) for word in words]
-    return set() if None in months else {*months, *(int(digits) % 100 for digits in re.findall(r"\d+", text))}
+    return [] if None in months else [*months, *(int(digits) % 100 for digits in re.findall(r"\d+", text))]
 
 
 def _has_lost_letters(typed: str, saved: str) -> bool:

@@ -36,13 +36,15 @@ def scales_of(
         if blank and len(own) > 1 and not listed.get(question.id):
             raise rows[blank[0]].error("max_grade", "It is empty, and this question's other rows differ. Fill it in.")
         if blank:
+            top = max(grades[at] or 0 for at in members)  # Above a scale that goes by the id, it is another quiz's.
             scale_of[question] = listed.get(question.id) or next(iter(own), None)
             if scale_of[question] is None:
-                fitting = {scale_beside[known] for known in asked.worded_as(question) or asked.namesakes(question)}
+                worded = asked.worded_as(question)
+                fitting = {scale_beside[known] for known in worded or asked.namesakes(question)}
                 if len(fitting) > 1:
                     raise rows[blank[0]].error("max_grade", "Its question could have any of several. Fill it in.")
-                scale_of[question] = next(iter(fitting), None)
-            if scale_of[question] is None and question.rubric:
+                scale_of[question] = next((scale for scale in fitting if worded or top <= scale), None)
+            if scale_of[question] is None and question.rubric and not (beside and top > question.rubric.full_marks):
                 scale_of[question] = question.rubric.full_marks
 
     unknown = [rows_of[question] for question, scale in scale_of.items() if scale is None]

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +24,7 @@ from sasgrade_core.review.patching import table_in
 from sasgrade_core.storage import Location
 from sasgrade_core.storage.disk import OWNER_ONLY
 
+_GRADE = ("max_grade", "grade", "point_marks", "marked_points", "grade_from", "sum_of_marks")
 _ALWAYS_WRITTEN = ("answer", "grade", "graded_at")
 
 
@@ -55,6 +57,10 @@ class GradeFile:
         """By row of the answers, as the file had them when it was opened."""
         self._table, self._read = table_in(file, columns), read
         self._header_of = _row(read[0]).headers if read else columns.among(self._table.headers, needs_grades=True)
+        self._rows_of: dict[int, list[int]] = defaultdict(list)
+        """By the number of a row of the file, the answers for which it stands."""
+        for row, rivals in self.grades.rows_for.items():
+            self._rows_of[_row(rivals[0]).number].append(row)
         self._quiz_key = "quiz-" + digest(sorted(map(repr, classes_of(answers))))[:8]
 
     def save(self, given: Mapping[int, Given]) -> None:
@@ -73,26 +79,27 @@ class GradeFile:
     def _content(self, given: Mapping[int, Given]) -> bytes:
         """The file as it was opened, but for the rows of the grades that have changed since."""
         changed = {row for row in {*given, *self.given} if given.get(row) != self.given.get(row)}
-        owners: dict[int, list[int]] = {}
-        for row, rivals in self.grades.rows_for.items():
-            for answer in rivals:
-                owners.setdefault(_row(answer).number, []).append(row)
         changes: dict[int, OutputRow | None] = {}
         to_write, written = changed & given.keys(), set()
-        for row in changed:
-            rivals = self.grades.rows_for.get(row, ())
-            for graded in rivals:
-                number, is_standing = _row(graded).number, _is_same_grade(graded, rivals[0])
-                if row not in given:  # No earlier grade may come back, and no other answer lose this one.
-                    changes[number] = self._without_grade(graded, self._answers[row])
-                    to_write |= {other for other in owners[number] if self.grades.rows_for[other][0] is graded}
-                elif is_standing and owners[number] == [row] and self.grades.doubts.get(row) != GRADES_DISAGREE:
-                    changes[number] = self._with_cells(graded, given[row].cells(self._answers[row]))
-                    written.add(row)
+        for row in changed & self.grades.rows_for.keys():
+            standing, *others = self.grades.rows_for[row]
+            answer, sharers = self._answers[row], self._rows_of[_row(standing).number]
+            if row not in given:  # No earlier grade may come back, and no other answer lose this one.
+                for graded in (standing, *others):
+                    changes[_row(graded).number] = self._without_grade(graded, answer)
+                    to_write |= set(self._rows_of[_row(graded).number])
+            elif sharers == [row] and self.grades.doubts.get(row) != GRADES_DISAGREE:
+                cells = given[row].cells(answer)
+                changes[_row(standing).number] = self._with_cells(standing, cells)
+                written.add(row)
+                for graded in others:  # With no time of its own, an equal grade would now disagree.
+                    if (
+                        graded.is_graded
+                        and not graded.cell("graded_at")
+                        and (graded.student or graded.id or graded.name)
+                    ):
+                        changes[_row(graded).number] = self._with_cells(graded, {name: cells[name] for name in _GRADE})
         added = [self._new_row(self._answers[row], given[row]) for row in sorted(to_write - written) if row in given]
-        if "max_grade" not in self._header_of and (changes or added):  # Beside stated scales, none is guessed.
-            for answer in self._read:
-                changes.setdefault(_row(answer).number, {"max_grade": answer.max_grade})
         return self._table.patched(changes, added, _row(self._read[-1]).number if self._read else 0)
 
     def _with_cells(self, graded: Answer, cells: OutputRow) -> OutputRow:
@@ -141,10 +148,6 @@ def answer_cells(answer: Answer) -> OutputRow:
 def _row(answer: Answer) -> Row:
     assert answer.source is not None
     return answer.source
-
-
-def _is_same_grade(first: Answer, second: Answer) -> bool:
-    return (first.share, first.marks) == (second.share, second.marks)
 
 
 def _write_through(path: Path, content: bytes) -> None:

@@ -76,6 +76,9 @@ class _Delimited:
                 continue
             if header := next((cells for cells in rows if cells[1:] and "answer" in columns.among(cells)), None):
                 self._separator, self._rows, self._header = separator, rows, header
+                at = header.index(columns.among(header)["answer"])
+                for cells in rows:  # A user's own formulas stay. A student's words must not become one.
+                    cells[at : at + 1] = (str(guarded(cell)) for cell in cells[at : at + 1])
                 break
         self.headers = [cell.strip() for cell in self._header]
 
@@ -96,7 +99,7 @@ class _Delimited:
             if number == (after or len(self._rows)):
                 rows += [self._with([], row, headers) for row in added]
         text = io.StringIO()
-        padded = ([*map(guarded, cells), *[""] * (len(headers) - len(cells))] for cells in rows)
+        padded = ([*cells, *[""] * (len(headers) - len(cells))] for cells in rows)
         csv.writer(text, delimiter=self._separator).writerows(padded)
         return self._mark + text.getvalue().encode()
 

@@ -287,3 +287,61 @@ def test_a_file_that_the_last_release_wrote_opens_whole(case):
         ]
     assert [(entry.grade, entry.graded_at, entry.is_sum_of_marks) for entry in file.given.values()] == written
     assert file.given[1].marks == {"Yeast makes gas": "met", "Sugar feeds yeast": "missing"}
+
+
+def test_a_question_that_gains_words_is_another_if_the_answers_have_changed(match):
+    first, second = ("1", "", "It grows with the nodes"), ("1", "", "It grows with the logarithm of the nodes")
+    graded = [("1", "ann", first, "linearly", 2), ("2", "bob", first, "slowly", 0)]
+    assert match([("1", "ann", second, "linearly"), ("2", "bob", second, "slowly")], graded)[0] == {0: 2, 1: 0}
+    assert match([("1", "ann", second, "linearly"), ("2", "bob", second, "by its log")], graded)[0] == {}
+    swapped = ("1", "", "From the water to the ice"), ("1", "", "From the ice to the water")
+    assert match([("1", "ann", swapped[0], "up")], [("1", "ann", swapped[1], "up", 2)])[0] == {}
+
+
+def test_a_class_of_unchanged_short_answers_shows_a_rewording(match):
+    texts = [(str(number), f"s{number}", "abcd"[number % 4]) for number in range(8)]
+    answers = [(id_, who, ("1", "Which gas?", "Carbon dioxide"), text) for id_, who, text in texts]
+    assert len(match(answers, [(id_, who, ("1", "Name it.", "CO2"), text, 1) for id_, who, text in texts])[0]) == 8
+
+
+def test_a_recurring_question_vouches_for_no_unrelated_one(match):
+    section, whales, ice = ("2", "Your section?", "Any"), ("1", "Do whales sing?", "Yes"), ("1", "Is ice dense?", "No")
+    answers = [("1", "ann", whales, "no"), ("2", "ann", section, "A")]
+    assert match(answers, [("1", "ann", ice, "no", 2), (*answers[1], 2)])[0] == {1: 2}
+
+
+@pytest.mark.parametrize(
+    ("graded", "now"), [("1-2-3", "3-1-2"), ("June 1944", "6 June 1944"), ("CO", "Co"), ("x2", "x²")]
+)
+def test_a_grade_does_not_pass_to_the_students_next_answer(match, graded, now):
+    assert match([("1", "ann", BOILING, now)], [("1", "ann", BOILING, graded, 0)]) == ({}, {Use.OTHER_WORDS})
+
+
+def written(folder, name, *rows):
+    (folder / name).write_text(delimited(rows))
+    return folder / name
+
+
+def test_a_replaced_grade_takes_its_comment_along_and_vague_times_do_not_tell(tmp_path):
+    answers = written(tmp_path, "a.csv", ("student", "reference", "answer", "max_grade"), ("ann", "x", "y", 2))
+    header = ("student", "answer", "grade", "comment", "graded_at")
+    rows = [("ann", "y", 0, "Wrong.", "2026-03-01"), ("ann", "y", 2, "", "5 March 2026")]
+    (given,) = opened(answers, written(tmp_path, "g.csv", header, *rows)).given.values()
+    assert (given.grade, given.comment) == (2, "")
+    with pytest.raises(InputError, match="rows 2, 3"):
+        opened(answers, written(tmp_path, "g.csv", header, (*rows[0][:4], "28 Dec"), (*rows[1][:4], "3 Jan")))
+
+
+@pytest.mark.filterwarnings("ignore:.*have no max_grade")
+def test_another_weeks_rows_keep_their_scale_formulas_and_levels(tmp_path):
+    header = ("assignment", "student", "question_id", "reference", "answer", "max_grade")
+    first = written(tmp_path, "1.csv", header, ("Week 1", "ann", 1, "Yeast", "gas", 5))
+    second = written(tmp_path, "2.csv", header, ("Week 2", "ann", 1, "Oldest", "gas", 2))
+    rubric = written(tmp_path, "r.csv", ("criterion", "level", "description"), ("Care", 0, "No"), ("Care", 2, "Yes"))
+    own = {"assignment": "Week 1", "student": "ann", "question_id": "1", "answer": "gas", "grade": "4"}
+    own |= {"point_marks": '{"Care": 1}', "graded_at": "2026-03-01", "double": "=E2*2", "deadline": "met"}
+    grades = written(tmp_path, "g.csv", own, own.values())
+    assert set(opened(second, grades, rubric).grades.uses) == {Use.NO_QUESTION}
+    save_grade(second, grades, 0, 1)
+    assert {name: cell for name, cell in rows_of(grades)[0].items() if cell} == own
+    assert [opened(answers, grades).given[0].grade for answers in (first, second)] == [4, 1]

@@ -101,6 +101,19 @@ def test_one_column_matches_all_students(upload, table):
     upload(alone, "canvas", "--sheet", COLLIDING / "sheet.csv").refused("ID and SIS User ID", "equally well")
 
 
+def test_an_id_under_another_name_is_no_match(upload, table):
+    scores = table("s.csv", (*SCORED, "name"), ("417", 1, "c", 2, 2, False, "alone", "Cy Cole"))
+    sheet = table(
+        "g.csv", ("Student", "ID", "Section", "Quiz (7)"), ("Cole, Cy", 11, "A", ""), ("Dunn, Di", 417, "A", "")
+    )
+    assert upload(scores, "canvas", "--sheet", sheet).rows[1:] == [["Cole, Cy", "11", "A", "2"]]
+
+
+def test_each_draw_is_rescaled_from_its_own_worth(upload, table):
+    scores = table("s.csv", SCORED, ("a", 1, "x", 4, 4, False, "alone"), ("b", 2, "x", 3.5, 7, False, "alone"))
+    assert upload(scores, "moodle", "--drawn", "--out-of", 100).rows[1:] == [["a", "100"], ["b", "50"]]
+
+
 def test_a_rounded_id_is_never_uploaded_or_given_a_page(upload, tmp_path):
     upload(COLLIDING / "scores-exponent.csv", "moodle").refused("row 2, column student", "spreadsheet has rounded")
     sasgrade("feedback", COLLIDING / "scores-exponent.csv", "--out", tmp_path / "pages").refused("has rounded")

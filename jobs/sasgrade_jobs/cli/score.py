@@ -92,7 +92,7 @@ def score(
     known = read_answers(Location.of(graded), columns, beside=read, rubrics=rubrics) if graded else []
     columns.check_all_seen()
     rubrics.check_fit(read)
-    if any(answer.grade is not None for answer in known):
+    if any(answer.grade is not None and not answer.cell("max_grade") for answer in known):
         scales = " or ".join(f"{scale:g}" for scale in sorted({answer.max_grade for answer in known}))
         say(f"Reading the grades in {graded} as out of {scales}. If they are not, add a max_grade column.")
     loaded = Model.checked(bundle)

@@ -25,7 +25,7 @@ from sasgrade_core.reports.gradebook.uploads import (
     Gradebook,
     check_title,
 )
-from sasgrade_core.reports.scored_rows import written
+from sasgrade_core.reports.scored_rows import Student, written
 from sasgrade_core.storage import Location
 from sasgrade_core.text.folding import fold
 
@@ -174,11 +174,18 @@ def _totals_by_row(
         for column, cell in sheet.ids(row):
             cells[column, key_of(cell)][row.number] = cell
 
-    def rows_of(student: str, column: str) -> tuple[int, ...]:
-        alike = cells.get((column, key_of(student))) or cells.get((_NAME, key_of(student)), {})
-        return tuple(number for number, cell in alike.items() if cell == student) or tuple(alike)
+    names = {row.number: _words(dict(sheet.ids(row)).get(_NAME, "")) for row in rows}
 
-    readings = {column: tuple(rows_of(total.student.id, column) for total in totals) for column in sheet.keys}
+    def rows_of(student: Student, column: str) -> tuple[int, ...]:
+        """An id is another student's if the two files give it quite different names."""
+        wanted, name = student.name if column == _NAME else student.id, _words(student.name)
+        alike = cells.get((column, key_of(wanted))) or cells.get((_NAME, key_of(student.id)), {})
+        fitting = [number for number in alike if not name or not names[number] or name & names[number]]
+        return tuple([number for number in fitting if alike[number] == wanted] or fitting)
+
+    readings = {column: tuple(rows_of(total.student, column) for total in totals) for column in sheet.keys}
+    if not any(map(any, readings.values())):
+        readings = {_NAME: tuple(rows_of(total.student, _NAME) for total in totals)}
     most = max(sum(map(bool, reading)) for reading in readings.values())
     best = {reading: column for column, reading in readings.items() if sum(map(bool, reading)) == most}
     if len(best) > 1:
@@ -206,3 +213,7 @@ def _totals_by_row(
     if unknown:
         warn(f"{len(unknown):,} students are not in {file}, and are left out: {', '.join(unknown)}")
     return total_in
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"\w+", fold(name)))

@@ -23,6 +23,8 @@ class Missing(StrEnum):
 class Total:
     student: Student
     points: Decimal
+    of_draw: Decimal | None = None
+    """What this student's own questions are worth, if they were drawn and are all there."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,8 @@ class Totals:
         """As the same shares of another maximum."""
         if self.max_points is None:
             raise InputError("--out-of needs a max_grade for every question. Add that column.")
-        factor = most / self.max_points
-        return Totals([Total(total.student, rounded(total.points * factor)) for total in self.of_students], most)
+        shares = [(total.student, total.points / (total.of_draw or self.max_points)) for total in self.of_students]
+        return Totals([Total(student, rounded(share * most)) for student, share in shares], most)
 
 
 def add_up(students: Sequence[Student], missing: Missing, step: Decimal, *, are_drawn: bool) -> Totals:
@@ -61,7 +63,12 @@ def add_up(students: Sequence[Student], missing: Missing, step: Decimal, *, are_
         max_points = _max_of_draws([student for student in students if len(student.answers) == most])
     else:
         max_points = Student("", "", list(questions.values())).max_points
-    return Totals([Total(student, total_of(student, step, max_points)) for student in counted], max_points)
+    of_draws = [student.max_points if are_drawn and len(student.answers) == most else None for student in counted]
+    totals = [
+        Total(student, total_of(student, step, of_draw or max_points), of_draw)
+        for student, of_draw in zip(counted, of_draws, strict=True)
+    ]
+    return Totals(totals, max_points)
 
 
 def _check_one_attempt(students: Sequence[Student]) -> None:
@@ -103,5 +110,5 @@ def _max_of_draws(students: Sequence[Student]) -> Decimal | None:
         return None
     worths = sorted({student.max_points for student in students if student.max_points})
     if len(worths) > 1:
-        warn(f"The draws are not worth the same, and totals are not rescaled: {some_of(map(written, worths))} points.")
+        warn(f"The draws are worth {some_of(map(written, worths))} points. Only --out-of puts them on one scale.")
     return worths[-1]
