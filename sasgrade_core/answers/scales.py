@@ -41,7 +41,7 @@ def scales_of(
             if scale_of[question] is None:
                 worded = asked.worded_as(question)
                 fitting = {scale_beside[known] for known in worded or asked.namesakes(question)}
-                if len(fitting) > 1:
+                if len(fitting) > 1 and top:
                     raise rows[blank[0]].error("max_grade", "Its question could have any of several. Fill it in.")
                 scale_of[question] = next((scale for scale in fitting if worded or top <= scale), None)
             if scale_of[question] is None and question.rubric and not (beside and top > question.rubric.full_marks):
