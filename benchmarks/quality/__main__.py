@@ -1,7 +1,10 @@
 """Usage: python -m benchmarks.quality [STUDY [ARGUMENT ...]]"""
 
 import sys
+import warnings
 from importlib import import_module
+
+from sasgrade_core import InputWarning
 
 STUDIES = {
     "new_courses": "The ready model on each course, with nothing fitted on it. Arguments: languages, by default en",
@@ -23,4 +26,5 @@ if __name__ == "__main__":
     study, *arguments = sys.argv[1:] or ["new_courses"]
     if study not in STUDIES:
         sys.exit("\n".join([__doc__, *(f"  {name:16} {about}" for name, about in STUDIES.items())]))
+    warnings.simplefilter("ignore", InputWarning)  # Each draw of grades would have its own.
     import_module(f"benchmarks.quality.{study}").main(*arguments)

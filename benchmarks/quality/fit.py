@@ -18,12 +18,12 @@ from benchmarks.quality.training_cases import gaming_cases, hard_training_cases,
 from sasgrade_core.answers.answer import Answer, classes_of
 from sasgrade_core.arrays import Array
 from sasgrade_core.grading.claims import KeyPoints, Scheme, scheme_of
-from sasgrade_core.grading.examiner import CERTAIN
+from sasgrade_core.grading.examiner import CERTAIN, EVIDENCE, by_claim
 from sasgrade_core.grading.options import PARTIAL, RIGHT_OR_WRONG
 from sasgrade_core.grading.standing import by_class, likeness_to_the_best
 from sasgrade_core.grading.training.kernel import fit_kernel
 from sasgrade_core.grading.training.logistic import fit_logistic
-from sasgrade_core.grading.weights import PARTIAL_CREDIT, Regression, Weights, term
+from sasgrade_core.grading.weights import KEY_POINTS, PARTIAL_CREDIT, Regression, Weights, term
 from sasgrade_core.judges.protocol import Findings
 
 WEIGHTS_FILE = HERE.parent / "sasgrade_core/grading/weights.json"
@@ -200,6 +200,23 @@ def fit_key_points(checks: Regression, networks: tuple[str, ...]) -> tuple[Regre
     return formula, refit_checks(checks, values, shares, formula.log_odds(values), np.ones(len(shares)), 1)
 
 
+def fit_kernel_of_key_points(formula: Regression, checks: Regression, networks: tuple[str, ...]) -> dict[str, float]:
+    """On the errors of the totals. Each rubric is worded in its own way, so these differ more between questions."""
+    marked = marked_key_points()
+    claims, wholes, scores, shares = examined(marked, networks), [], [], []
+    for rows, members in zip(claims.classes, classes_of(marked).values(), strict=True):
+        scheme, findings = scheme_of(marked[members[0]]), claims.findings[rows]
+        credits = expit(formula.log_odds(findings.values) + checks.log_odds(findings.values))
+        scores.append(scheme.share(credits.reshape(len(members), -1), is_partial=True))
+        shares.append(scheme.share(claims.shares[rows].reshape(len(members), -1), is_partial=True))
+        whole = by_claim(findings, scheme)[0]
+        wholes.append(replace(whole, views={name: view for name, view in whole.views.items() if name != EVIDENCE}))
+    classes = np.split(np.arange(len(marked)), np.cumsum(list(map(len, scores)))[:-1])
+    estimated = np.concatenate(scores)
+    kernel = fit_kernel(Findings.joined(wholes), estimated, np.concatenate(shares) - estimated, classes)
+    return {name: round(weight, 5) for name, weight in kernel.items()}
+
+
 def fit_kernels(courses: Sequence[Examined], scores: Sequence[Array]) -> dict[str, dict[str, float]]:
     """On the errors that are left once each course has its own straight line.
 
@@ -236,6 +253,11 @@ def fit(networks: tuple[str, ...] = kept.NETWORKS, left_out: str = "") -> Weight
         if course.is_partial
     ]
     levels = [(own_level(course, odds) - odds)[0] for course, odds in zip(courses, first, strict=True)]
+    kernels = fit_kernels(courses, scores)
+    # The key points are model-labelled, so only people's grades can show how much a total slips.
+    of_key_points = fit_kernel_of_key_points(key_point, key_point_checks, networks) | {
+        "noise": kernels[PARTIAL]["noise"]
+    }
     return Weights(
         judges=(*kept.WITHOUT_NETWORKS, *networks),
         alone=alone,
@@ -243,7 +265,7 @@ def fit(networks: tuple[str, ...] = kept.NETWORKS, left_out: str = "") -> Weight
         checks=checks,
         key_point=key_point,
         key_point_checks=key_point_checks,
-        kernels=fit_kernels(courses, scores),
+        kernels=kernels | {KEY_POINTS: of_key_points},
         level_deviation=round(float(np.sqrt(np.mean(np.square(levels)))), 3),
         dispersion=round(float(np.mean(dispersions)), 3),
     )

@@ -24,7 +24,7 @@ from sasgrade_core.grading.review import marked_for_review
 from sasgrade_core.grading.stored_rubrics import StoredRubrics
 from sasgrade_core.grading.trained import Trained
 from sasgrade_core.grading.verdicts import PointEvidence
-from sasgrade_core.grading.weights import shipped_for
+from sasgrade_core.grading.weights import KEY_POINTS, shipped_for
 from sasgrade_core.judges.attempt import UNREAD
 from sasgrade_core.judges.panel import READINGS_AT_ONCE, judges_of
 from sasgrade_core.judges.protocol import Findings
@@ -79,7 +79,8 @@ class Grader:
         shifts = self.rubrics.shifts(scheme.question)
         estimate = self.estimator.estimate(scheme, findings, is_partial=is_partial, alone=options.alone, shifts=shifts)
         trained = None if isinstance(scheme, KeyPoints) else self.estimator.trained
-        kernel = trained.kernel if trained else self.estimator.weights.kernels[class_.marking]
+        kind = KEY_POINTS if isinstance(scheme, KeyPoints) else class_.marking
+        kernel = trained.kernel if trained else self.estimator.weights.kernels[kind]
         views = [of_claim.views for of_claim in by_claim(findings, scheme)]
         wordings = [wording(member).casefold() for member in members]
 

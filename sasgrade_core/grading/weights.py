@@ -13,6 +13,7 @@ import numpy as np
 from sasgrade_core.arrays import Array
 from sasgrade_core.records import Record
 
+KEY_POINTS = "key points"
 PARTIAL_CREDIT = "partial_credit"
 """The input that is 1 under partial marking. The same answer earns more of the points than of a right-or-wrong mark."""
 
@@ -44,7 +45,7 @@ class Weights(Record):
     key_point: Regression
     key_point_checks: Regression
     kernels: dict[str, dict[str, float]]
-    """By marking, the weights of the Gaussian process in ``course.py``."""
+    """By marking, and for key points, the weights of the Gaussian process in ``course.py``."""
     dispersion: float
     """Of partial marks around the estimate, where a course's level is not known. ``chances.py`` defines it."""
     level_deviation: float
