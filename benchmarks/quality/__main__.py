@@ -4,7 +4,7 @@ import sys
 import warnings
 from importlib import import_module
 
-from sasgrade_core import InputWarning
+from sasgrade_core.errors import InputWarning
 
 STUDIES = {
     "new_courses": "The ready model on each course, with nothing fitted on it. Arguments: languages, by default en",
