@@ -17,6 +17,7 @@ STUDIES = {
     "alice": "A grader trained in German",
     "mohler2009": "The tables of Mohler and Mihalcea 2009",
     "koleva2014": "The tables of Koleva et al. 2014",
+    "rare_words": "The aligner and a trained grader, with and without the words that few learners typed",
     "alignment": "Word alignment, beside eflomal",
     "word_similarity": "WordSim-353 and the Lee documents",
     "fit": "Fit the shipped weights, and write them into the source",
