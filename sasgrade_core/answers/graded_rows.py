@@ -61,23 +61,21 @@ def fits_of(answers: Sequence[Answer], graded: Sequence[Answer]) -> list[Fit]:
     rolls = {question: _Roll(answers, rows) for question, rows in classes_of(answers).items()}
     asked, fits = Questions(rolls), list(map(Fit, graded))
     by_question, quizzes = defaultdict(list), defaultdict(list)
-    for fit in fits:
+    for number, fit in enumerate(fits):
         question = replace(fit.given.question, references=(NO_REFERENCE,)) if fit.is_bare else fit.given.question
-        by_question[fit.given.cell("quiz_key"), key_of(fit.given.assignment), question].append(fit)
-    for (quiz, assignment, question), of_question in by_question.items():
-        worded = [] if of_question[0].is_bare else asked.worded_as(question)
+        by_question[fit.given.cell("quiz_key"), key_of(fit.given.assignment), question].append(number)
+    for (quiz, assignment, question), numbers in by_question.items():
+        worded = [] if fits[numbers[0]].is_bare else asked.worded_as(question)
         namesakes = [] if worded else asked.namesakes(question)
         options = worded or [known for known in namesakes if rolls[known].may_be_of(assignment)]
-        placed: dict[tuple[str, ...], Fit] = {}
-        for fit in of_question:
-            first = placed.setdefault((fit.given.text, fit.given.student, fit.given.name, fit.given.id), fit)
-            if first is not fit:
-                vars(fit).update(vars(first), given=fit.given)
-            elif options:
-                _place(fit, [rolls[option] for option in options])
-            fit.has_namesakes = bool(namesakes)
+        of_equal_rows: dict[tuple[str, ...], Fit] = {}
+        for number in numbers:
+            given = graded[number]
+            if (key := (given.text, given.student, given.name, given.id)) not in of_equal_rows:
+                of_equal_rows[key] = _fit_of(given, [rolls[option] for option in options]) if options else Fit(given)
+            fits[number] = replace(of_equal_rows[key], given=given, has_namesakes=bool(namesakes))
         if options:
-            quizzes[quiz].append(_GradedQuestion(question, options, bool(worded), of_question))
+            quizzes[quiz].append(_GradedQuestion(question, options, bool(worded), [fits[at] for at in numbers]))
     for quiz_questions in quizzes.values():
         for doubted in _of_other_quizzes(quiz_questions):
             for fit in doubted.fits:
@@ -124,8 +122,8 @@ def _student(answer: Answer) -> str:
     return "" if is_rounded(answer.student) else answer.student
 
 
-def _place(fit: Fit, rolls: Sequence[_Roll]) -> None:
-    given, answers = fit.given, rolls[0].answers
+def _fit_of(given: Answer, rolls: Sequence[_Roll]) -> Fit:
+    answers = rolls[0].answers
     named = [rows for roll in rolls if (rows := roll.named_by(given)) is not None]
     alike = [row for roll in rolls for row in roll.with_words_of(given)]
 
@@ -154,9 +152,15 @@ def _place(fit: Fit, rolls: Sequence[_Roll]) -> None:
             f"{places_of([given])} could be the grade of any of {places_of(answers[row] for row in rows)}. "
             "Give it the question_id and the student or id, just as the answers have them."
         )
-    fit.question = answers[rows[0]].question if rows else rolls[0].question if len(rolls) == 1 else None
-    fit.rows, fit.is_named, fit.has_other_words = rows, bool(named), bool(own) and not rows
-    fit.look_alikes = () if own else alike
+    only_question = rolls[0].question if len(rolls) == 1 else None
+    return Fit(
+        given,
+        question=answers[rows[0]].question if rows else only_question,
+        rows=rows,
+        is_named=bool(named),
+        has_other_words=bool(own) and not rows,
+        look_alikes=() if own else alike,
+    )
 
 
 @dataclass(frozen=True)

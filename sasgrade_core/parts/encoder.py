@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
-
-from sasgrade_core.parts.kind import NETWORKS, PartKind, Recipe
-from sasgrade_core.places import HubModel
-
-if TYPE_CHECKING:
-    pass
+from typing import Literal
 
 from sasgrade_core.measures.encoder import Encoder
+from sasgrade_core.parts.kind import NETWORKS, PartKind, Recipe
+from sasgrade_core.places import HubModel
 
 
 class EncoderSettings(HubModel):

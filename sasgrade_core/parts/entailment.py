@@ -2,14 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from sasgrade_core.measures.entailment import Entailment
 from sasgrade_core.parts.kind import NETWORKS, PartKind, Recipe
 from sasgrade_core.places import HubModel
-
-if TYPE_CHECKING:
-    pass
 
 
 class EntailmentSettings(HubModel):

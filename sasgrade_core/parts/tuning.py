@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from pydantic import Field
 
 from sasgrade_core.measures.tuned import Tuned
 from sasgrade_core.parts.kind import NETWORKS, TEXT_LIBRARIES, PartKind, Recipe
 from sasgrade_core.records import Positive, Record
-
-if TYPE_CHECKING:
-    pass
 
 
 class TuningSettings(Record):
