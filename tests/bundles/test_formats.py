@@ -26,7 +26,7 @@ from support import Project, sasgrade
 VERSIONS = {
     1: ("479b232bc2b2", "34131fbdcd6b"),
     2: ("0de99da44fe1", "0504f612b2cb"),
-    3: ("dafa93dca65a", "fb060f1983dc"),
+    3: ("0ce606af669c", "29bd23f9a31f"),
 }
 """By format, the archive's older and newer version."""
 pytestmark = pytest.mark.parametrize("number", range(1, FORMAT + 1))

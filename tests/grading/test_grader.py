@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import logit
 from sklearn.ensemble import ExtraTreesRegressor
 
 from sasgrade_core import Answer, InputError, Question, Scorer
@@ -14,8 +15,10 @@ from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.evaluation.refits import refits
 from sasgrade_core.evaluation.trial import Design
 from sasgrade_core.grading import regressors
+from sasgrade_core.grading.estimate import checked
 from sasgrade_core.grading.model import Model
 from sasgrade_core.grading.training import estimators
+from sasgrade_core.grading.weights import Regression
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.storage import Location
 from support import SAMPLES
@@ -196,3 +199,10 @@ def test_points_and_right_or_wrong_mix_without_blurring(tiny):
     refit = next(refits(model, design.answers, design.splits))
     points, chance = refit.grader.grade(refit.tested)
     assert points.score > chance.score + 0.3
+
+
+def test_a_check_leaves_a_wrong_attempt_what_its_course_gives_and_an_excuse_nothing():
+    signs = {"trap": [0, 1, 1, 1], "says_nothing": [0, 0, 0, 1], "copied": [0] * 4, "gibberish": [0] * 4}
+    values, first = {name: np.array(column) for name, column in signs.items()}, logit([0.9, 0.9, 0.1, 0.9])
+    credits = checked(first, Regression(weights={"trap": -20}), values, wrong_credit=0.4)
+    assert credits == pytest.approx([0.9, 0.4, 0.1, 0], abs=1e-6)
