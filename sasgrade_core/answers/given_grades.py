@@ -180,7 +180,7 @@ class _Matching:
                 return Use.NO_QUESTION
             if not self._as_lent(fit).is_graded:
                 return Use.NO_GRADE
-            return Use.OTHER_QUIZ if fit.has_namesakes else Use.OTHER_QUESTION
+            return Use.OTHER_QUIZ if fit.may_be_reworded else Use.OTHER_QUESTION
         if fit.has_other_words:
             return Use.OTHER_WORDS
         return Use.OTHER_ANSWER if all(row in self._final for row in fit.look_alikes) else Use.OTHER_STUDENT

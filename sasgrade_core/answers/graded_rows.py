@@ -46,6 +46,9 @@ class Fit:
     look_alikes: Sequence[int] = ()
     """The rows with its words, if its student or id is not there."""
     has_namesakes: bool = False
+    """A question that is being scored has its id, and another wording."""
+    may_be_reworded: bool = False
+    """It is taken for another quiz's, although the students' answers do not speak against its being this one's."""
 
     @property
     def is_bare(self) -> bool:
@@ -78,8 +81,9 @@ def fits_of(answers: Sequence[Answer], graded: Sequence[Answer]) -> list[Fit]:
             quizzes[quiz].append(_GradedQuestion(question, options, bool(worded), [fits[at] for at in numbers]))
     for quiz_questions in quizzes.values():
         for doubted in _of_other_quizzes(quiz_questions):
+            may_be_reworded = _agree([doubted])
             for fit in doubted.fits:
-                fit.question, fit.rows = None, []
+                fit.question, fit.rows, fit.may_be_reworded = None, [], may_be_reworded
     return fits
 
 
