@@ -103,11 +103,12 @@ def test_no_message_on_a_spoilt_table_quotes_it(tiny, tmp_path, spoil):
     assert not any(RARE in ran.err.lower() for ran in runs)
 
 
-def test_a_file_of_grades_that_its_owner_has_shared_stays_shared(tmp_path):
+@pytest.mark.parametrize(("before", "after"), [(0o660, 0o660), (0o644, 0o600)])
+def test_a_file_of_grades_stays_shared_only_with_a_group(tmp_path, before, after):
     answers, grades = tmp_path / "answers.csv", tmp_path / "grades.csv"
     answers.write_text(delimited([HEADER, *quiz()]))
     save_grade(answers, grades, 0, 1)
-    grades.chmod(0o660)
+    grades.chmod(before)
     with warnings.catch_warnings(action="error"):
         opened(answers, grades).save({})
-    assert stat.S_IMODE(grades.stat().st_mode) == 0o660
+    assert stat.S_IMODE(grades.stat().st_mode) == after

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -55,7 +56,7 @@ class GradeFile:
         self.grades = GivenGrades.of(answers, read)
         self.given = Given.by_row(self.grades)
         """By row of the answers, as the file had them when it was opened."""
-        self._table, self._read = table_in(file, columns), read
+        self._table, self._read = table_in(file, columns, read[0].source if read else None), read
         self._header_of = _row(read[0]).headers if read else columns.among(self._table.headers, needs_grades=True)
         self._rows_of: dict[int, list[int]] = defaultdict(list)
         """By the number of a row of the file, the answers for which it stands."""
@@ -151,11 +152,12 @@ def _row(answer: Answer) -> Row:
 
 
 def _write_through(path: Path, content: bytes) -> None:
-    """A file that its owner has shared stays so."""
+    """A file that its owner has shared with a group stays so. One that anyone can read becomes the owner's alone."""
     staged = path.with_name(f".{path.name}.partial")
     staged.touch(OWNER_ONLY)
+    staged.chmod(OWNER_ONLY)  # A crash may have left one behind.
     with staged.open("wb") as file:
-        if path.exists():
+        if path.exists() and not path.stat().st_mode & stat.S_IROTH:
             shutil.copymode(path, staged)
         file.write(content)
         file.flush()

@@ -13,6 +13,7 @@ from typing import Protocol
 from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.delimited import SEPARATORS, StrayQuote, split
 from sasgrade_core.answers.output import OutputRow, as_json_lines, guarded, headers_of
+from sasgrade_core.answers.rows import Row
 from sasgrade_core.answers.sheets import json_lines
 from sasgrade_core.storage import Location
 from sasgrade_core.storage.text import read_text
@@ -28,14 +29,14 @@ class Table(Protocol):
         """The file's new content, with the ``added`` rows ``after`` the one with this number, or else at its end."""
 
 
-def table_in(file: Location, columns: Columns) -> Table:
-    """It need not exist. One that does has been read as a table of answers, and so has warned of its faults."""
+def table_in(file: Location, columns: Columns, first: Row | None) -> Table:
+    """It need not exist. One that does has been read as a table of answers, with this ``first`` row if it has any."""
     with warnings.catch_warnings(action="ignore"):
         content, text = (file.read(), read_text(file, columns.encoding)) if file.is_file() else (b"", "")
         if file.suffix == ".jsonl":
             return _JsonLines(text)
         # A spreadsheet takes a file without the mark for its own code page.
-        return _Delimited(file, text, columns, has_mark=content != text.encode())
+        return _Delimited(file, text, columns, first, has_mark=content != text.encode())
 
 
 def _is_empty(cell: object) -> bool:
@@ -65,7 +66,7 @@ def _as_typed(number: str) -> float | str:
 
 
 class _Delimited:
-    def __init__(self, file: Location, text: str, columns: Columns, *, has_mark: bool) -> None:
+    def __init__(self, file: Location, text: str, columns: Columns, first: Row | None, *, has_mark: bool) -> None:
         self._mark, self._separator = codecs.BOM_UTF8 * has_mark, ","
         self._rows: list[list[str]] = [[]]
         self._header: list[str] = []
@@ -74,7 +75,9 @@ class _Delimited:
                 rows = [cells for _, cells in split(file, text.rstrip("\r\n"), separator)]
             except StrayQuote:
                 continue
-            if header := next((cells for cells in rows if cells[1:] and "answer" in columns.among(cells)), None):
+            above, wanted = (rows[: first.number - 1], set(first.headers.values())) if first else (rows, set())
+            fitting = (cells for cells in above if wanted <= set(map(str.strip, cells)))
+            if header := next((cells for cells in fitting if "answer" in columns.among(cells)), None):
                 self._separator, self._rows, self._header = separator, rows, header
                 at = header.index(columns.among(header)["answer"])
                 for cells in rows:  # A user's own formulas stay. A student's words must not become one.

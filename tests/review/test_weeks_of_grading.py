@@ -146,3 +146,12 @@ def test_one_row_for_equal_words_serves_the_others_when_one_is_graded_anew(tmp_p
         (STUDENTS[0], 1),
         (STUDENTS[1], 3),
     ]
+
+
+def test_an_answer_that_looks_like_a_header_under_another_separator_is_none(tmp_path):
+    texts = {(f"s{number}", "1"): "a pile" for number in range(40)} | {("zed", "1"): "no, response"}
+    answers = Quiz({"1": "A stack"}, texts).write(tmp_path / "answers.csv")
+    rows = [(student, 1, text) for (student, _), text in texts.items()]
+    (tmp_path / "grades.csv").write_text(delimited([("student", "grade", "answer"), *rows], ";"))
+    save_grade(answers, tmp_path / "grades.csv", 0, 3)
+    assert [entry.grade for entry in opened(answers, tmp_path / "grades.csv").given.values()] == [3] + [1] * 40
