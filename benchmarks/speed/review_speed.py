@@ -15,12 +15,12 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page, expect, sync_playwright
-from sasgrade_core.review.grade_rows import answer_cells
 
 from benchmarks.data import answers
 from benchmarks.tables import write_table
 from benchmarks.timing import run
 from sasgrade_core.answers.output import as_csv
+from sasgrade_core.review.grade_file import answer_cells
 
 REVIEWED, REPORTED, PRESSES = 2000, 5000, 60
 READING_SECONDS = 0.3
