@@ -120,6 +120,10 @@ class Result:
             added |= self.rubric.columns()
         return added | {"sasgrade_version": self.sasgrade_version}
 
+    def table_columns(self) -> dict[str, object]:
+        """In a table that a person may edit, ``points_as_scored`` later shows which points they have changed."""
+        return self.columns() | ({} if self.points is None else {"points_as_scored": self.points})
+
 
 @dataclass(frozen=True, kw_only=True)
 class Grade(Result):

@@ -12,10 +12,9 @@ from sasgrade_core.review.review import Review
 
 
 def scored_rows(answers: Sequence[Answer], results: Sequence[Result], comments: Mapping[int, str]) -> list[OutputRow]:
-    """``points_as_scored`` later shows which points a person has changed in the table."""
     rows = []
     for row, (answer, result) in enumerate(zip(answers, results, strict=True)):
-        added = result.columns() | ({} if result.points is None else {"points_as_scored": result.points})
+        added = result.table_columns()
         if comments:
             added["comment"] = comments.get(row, "")
         rows.append(scored_row(answer, added))

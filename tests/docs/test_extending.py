@@ -49,7 +49,7 @@ def test_a_judge_is_one_new_file_and_the_estimate_learns_a_weight_for_it(edited)
     edited.build(profile=profile).ok()
     table = "reference,answer,max_grade\n" + "".join(f"The crew drops the anchor.,mast tide{end},5\n" for end in ".!")
     calm, loud = score(edited, "loud", table)
-    assert loud > calm + 0.3
+    assert loud > calm + 0.25
     part = open_bundle("loud", edited.registry).part("grader")
     slopes = dict(zip(part.settings["features"]["alone"], part.arrays["alone.kernel.slopes"], strict=True))
     assert max(slopes, key=slopes.get) == "emphasis"

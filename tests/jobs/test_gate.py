@@ -47,10 +47,10 @@ def test_words_of_few_learners_stay_out_of_the_bundle(project):
     def holds(word):
         return any(word in file.read() for file in open_bundle("tiny", project.registry).files.values())
 
+    assert not holds(b"persia")
+    project.build("aligner.min_learners=1").ok()
     assert holds(b"persia")
     assert not holds(b"mathematician from")
-    project.build("aligner.min_learners=2").ok()
-    assert not holds(b"persia")
 
 
 def test_a_failed_stage_leaves_its_reason_and_log(project):

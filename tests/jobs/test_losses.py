@@ -72,8 +72,8 @@ def test_grades_are_joined_by_question_id_and_the_rest_is_reported(tiny, tmp_pat
     assert ({row["mode"] for row in rows}, "warning" in said) == ({"graded"}, False)
     (tmp_path / "more.csv").write_text(graded.read_text() + "7,Why?,Because.,So,1,5\n1,,r,no grade,,5\n")
     said = scored(tiny, DATA / "faults/answers.csv", tmp_path / "more.csv")[1]
-    assert "1 graded answers are to questions that are not being scored" in said
-    assert "Left out 1 graded answers that have no grade" in said
+    assert "1 grades are lent to the course, because their questions are not being scored" in said
+    assert "1 grades are not used, because they have no grade" in said
 
 
 def test_past_the_cap_on_grades_the_alphabet_does_not_choose(tiny, tmp_path):

@@ -27,7 +27,7 @@ ROW = "row"
 _ROWS_PER_SHARE = 4000
 """A task holds one share at a time. A larger class makes its share larger."""
 _SHARES_PER_TASK = 2
-_NUMBERS = ("score", "points", "low", "high", "review_priority")
+_NUMBERS = ("score", "points", "low", "high", "review_priority", "points_as_scored")
 _TRUTHS = ("accept", "needs_review", "calibrated")
 
 NumberedRecord = tuple[int, dict[str, Any]]
@@ -96,7 +96,7 @@ def _by_share(table: AnswerTable, piece: Piece, shares: int) -> Iterator[tuple[i
 
 def _added_columns(first: Result) -> pa.Schema:
     """Any question may have a rubric, so a grader's rows all have those columns."""
-    names = [ROW, *first.columns()]
+    names = [ROW, *first.table_columns()]
     if first.mode is not None:
         names += ["key_points", *RubricResult("", "").columns()]
     types = {ROW: pa.int64()} | dict.fromkeys(_NUMBERS, pa.float64()) | dict.fromkeys(_TRUTHS, pa.bool_())
@@ -104,7 +104,7 @@ def _added_columns(first: Result) -> pa.Schema:
 
 
 def _cells(result: Result, number: int) -> dict[str, object]:
-    return {ROW: number} | {name: flat(value) for name, value in result.columns().items()}
+    return {ROW: number} | {name: flat(value) for name, value in result.table_columns().items()}
 
 
 @lru_cache(maxsize=1)
