@@ -223,5 +223,5 @@ def test_labels_give_precision_and_kappa(tmp_path):
     assert judged["kappa"]["basic"]["4 categories"] == pytest.approx(expected)
     assert (judged["unresolved"], judged["unlabelled"]) == (1, 1)
     (tmp_path / "s.csv").write_text("label_1,boundaries,direction\nrelatd,basic,unidirectional\n")
-    with pytest.raises(InputError, match="row 2: label_1 is no label. Did you mean 'related'"):
+    with pytest.raises(InputError, match=r"row 2: label_1 is no label\. Did you mean 'related'"):
         judge_sample(Location.of(tmp_path / "s.csv"))
