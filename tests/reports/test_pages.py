@@ -25,7 +25,7 @@ MARKUP = "<script>alert(1)</script>"
 
 
 def scored(name, question, text, points, *, review=False, flags=(), why=None):
-    answer = Answer(text, question, max_grade=5, student=f"id-{len(name)}", columns={"Name": name})
+    answer = Answer(text, question, max_grade=5, student=f"id-{len(name)}", name=name)
     grade = {"points": points, "low": 0, "high": 5, "accept": points > 2.5, "needs_review": review, "flags": flags}
     return answer, Result(points / 5, "m@1", "grader", mode="class", review_priority=0, explanation=why, **grade)
 
