@@ -24,7 +24,8 @@ def counted(attempts: Sequence[Attempt], which: Counted) -> list[Attempt]:
     finished = [attempt for attempt in attempts if attempt.is_finished]
     by_student: dict[str | int, list[Attempt]] = defaultdict(list)
     for attempt in finished:
-        by_student[key_of(attempt.student or attempt.name) or attempt.row].append(attempt)
+        # An export spells each id one way, so two spellings are two students.
+        by_student[attempt.student or key_of(attempt.name) or attempt.row].append(attempt)
     by_name_alone = [alike for alike in by_student.values() if len(alike) > 1 and not alike[0].student]
     if by_name_alone:
         _check_namesakes(by_name_alone, which)
