@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from sasgrade_core.answers.answer import Answer, Question
+from sasgrade_core.answers.resaved import bare
 from sasgrade_core.records import digest
 from sasgrade_core.text.analyzer import WORD
 from sasgrade_core.text.folding import fold
@@ -33,5 +34,4 @@ def _question_identity(question: Question) -> int:
 
 
 def wording(answer: Answer) -> str:
-    """Its text, without what saving and typing add: spaces, a closing full stop, a spreadsheet's apostrophe."""
-    return " ".join(answer.text.split()).removeprefix("'").removesuffix(".")
+    return bare(answer.text)

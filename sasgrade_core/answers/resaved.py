@@ -21,9 +21,14 @@ _DATE = re.compile(r"\d+([-/.:])\d+\1\d+.*|\d+[-. ]+[^\W\d]+.*|[^\W\d]+[-. ]+\d+
 _LONGEST_DATE, _LONGEST_SYMBOL = 24, 4
 
 
+def bare(text: str) -> str:
+    """Without what saving and typing add: spaces, a closing full stop, a spreadsheet's apostrophe."""
+    return " ".join(text.split()).removeprefix("'").removesuffix(".")
+
+
 def as_saved(cell: str) -> str:
     """One spelling for what is the same to a spreadsheet: ``00417`` and ``417``, ``.50`` and ``0,5``, ``TRUE``."""
-    text = " ".join(cell.split()).removeprefix("'").removesuffix(".")
+    text = bare(cell)
     if text.casefold() in ("true", "false"):
         return text.casefold()
     digits = text.removesuffix("%").strip()

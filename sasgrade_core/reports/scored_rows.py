@@ -158,13 +158,13 @@ def is_edited(row: Row) -> bool:
     return points is not None and scored is not None and abs(points - scored) > slack
 
 
-def is_by_person(row: Row) -> bool:
+def _is_by_person(row: Row) -> bool:
     return row["mode"].casefold() == PERSON or is_edited(row)
 
 
 def _awaits_review(row: Row) -> bool:
     is_stale = RUBRIC_CHANGED in row["flags"] and not is_edited(row)
-    return _needs_review(row) and (is_stale or not is_by_person(row))
+    return _needs_review(row) and (is_stale or not _is_by_person(row))
 
 
 def _feedback(row: Row) -> str:
@@ -182,7 +182,7 @@ def _needs_review(row: Row) -> bool:
 
 def _has_another_grade(row: Row) -> bool:
     grade, points = parse_number(row["grade"]), parse_number(row["points"])
-    return grade is not None and points is not None and abs(grade - points) > CENT and not is_by_person(row)
+    return grade is not None and points is not None and abs(grade - points) > CENT and not _is_by_person(row)
 
 
 def _decimal(row: Row, column: str) -> Decimal | None:
@@ -210,9 +210,9 @@ def _answer(row: Row, scales: dict[str, Decimal]) -> ScoredRow:
         attachments=row["attachments"],
         points=points,
         max_grade=scale,
-        by_person=is_by_person(row),
+        by_person=_is_by_person(row),
         awaits_review=_awaits_review(row),
-        is_a_chance=row["marking"] == RIGHT_OR_WRONG and not is_by_person(row) and points not in (None, 0, scale),
+        is_a_chance=row["marking"] == RIGHT_OR_WRONG and not _is_by_person(row) and points not in (None, 0, scale),
         feedback=_feedback(row),
         comment=row["comment"],
     )

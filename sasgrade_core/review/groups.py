@@ -35,9 +35,8 @@ def groups_of(near_equals: Sequence[int], grades: Mapping[int, Grade], given: Ma
         if row in graded:
             by_person[near_equals[row], _persons_view(graded[row])].append(row)
         else:
-            by_model[near_equals[row], _models_view(grades[row]), row in given and _persons_view(given[row])].append(
-                row
-            )
+            unfinished = row in given and _persons_view(given[row])
+            by_model[near_equals[row], _models_view(grades[row]), unfinished].append(row)
 
     groups = [Group(rows, True, max(graded[row].graded_at for row in rows)) for rows in by_person.values()]
     with_a_grade = {near_equals[row] for row in graded}

@@ -127,7 +127,7 @@ class Review:
 
 
 def _indistinguishable(answers: Sequence[Answer]) -> list[list[int]]:
-    """For each row, all that have its question and words, and its student or else its id."""
+    """For each row, all that have its question and words, and its student, or else its name or id."""
     keys = [(answer.question, wording(answer), answer.student or answer.name or answer.id) for answer in answers]
     rows_by_key = defaultdict(list)
     for row, key in enumerate(keys):
