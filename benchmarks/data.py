@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import uuid
+from functools import cache
 from pathlib import Path
 
 from sasgrade_core.answers.answer import Answer, Question
@@ -34,8 +35,13 @@ def hard_cases(file: str = "meaning.jsonl") -> tuple[list[Answer], list[bool]]:
     return asked, [case["right"] for case in cases]
 
 
+@cache
 def model(ref: str = "reference") -> Model:
     return Model(open_bundle(ref))
+
+
+def ready(language: str = "en") -> Model:
+    return model("ready" if language == "en" else f"ready-{language}")
 
 
 def english_parts() -> list[Path]:

@@ -8,6 +8,8 @@ from sasgrade_core.errors import InputWarning
 
 STUDIES = {
     "new_courses": "The ready model on each course, with nothing fitted on it. Arguments: languages, by default en",
+    "parts": "What each part of a bundle adds on those courses, and the figures on every model's card",
+    "key_points": "How often the verdicts on key points agree with people's marks",
     "ablations": "The same, without each of the grader's mechanisms in turn",
     "cases": "The hard cases in tests/data. Arguments: models, by default ready",
     "rubric_totals": "A rubric, given more and more totals",
@@ -20,6 +22,7 @@ STUDIES = {
     "rare_words": "The aligner and a trained grader, with and without the words that few learners typed",
     "alignment": "Word alignment, beside eflomal",
     "word_similarity": "WordSim-353 and the Lee documents",
+    "adapter": "Train the adapters, and write them into the source. Arguments: languages, by default en and de",
     "fit": "Fit the shipped weights, and write them into the source",
 }
 

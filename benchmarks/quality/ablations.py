@@ -10,16 +10,15 @@ import numpy as np
 from benchmarks.data import hard_cases
 from benchmarks.quality.courses import COURSES
 from benchmarks.quality.figures import Figures
-from benchmarks.quality.kept import grader_with, ready
+from benchmarks.quality.kept import grader_with
 from benchmarks.quality.new_courses import tried
 from benchmarks.tables import write_table
 from sasgrade_core.grading.options import GradingOptions
-from sasgrade_core.grading.weights import Regression, Weights
+from sasgrade_core.grading.weights import Regression, Weights, shipped
 
 Change = Callable[[Weights], Weights]
 CHECKS = {
     "The same value or term in another form": ("exact",),
-    "Support for a brief answer or a near copy": ("close",),
     "Excuses, gibberish and copies": ("says_nothing", "evasive", "gibberish", "copied"),
     "Values and terms that differ": ("exact_contradicted", "differs", "reworded", "hedged", "negated"),
     "A part of the reference left out": ("excerpt",),
@@ -37,6 +36,10 @@ def without_checks(findings: tuple[str, ...]) -> Change:
     return lambda w: w.model_copy(update={"checks": rest(w.checks), "key_point_checks": rest(w.key_point_checks)})
 
 
+def _but(of_parts: dict[str, Regression], name: str) -> dict[str, Regression]:
+    return {finding: regression for finding, regression in of_parts.items() if finding != name}
+
+
 def without_neighbours(weights: Weights) -> Weights:
     only_noise = {
         marking: dict.fromkeys(kernel, 0) | {"noise": sum(kernel.values())}
@@ -48,6 +51,7 @@ def without_neighbours(weights: Weights) -> Weights:
 def ablations() -> Iterator[tuple[str, Change, AbstractContextManager[object]]]:
     yield "Nothing", lambda weights: weights, nullcontext()
     yield "Likeness to the best of the class", lambda w: w.model_copy(update={"in_class": w.alone}), nullcontext()
+    yield "The adapter's weight on brief claims", lambda w: w.model_copy(update={"of_parts": _but(w.of_parts, "adapter")}), nullcontext()
     for name, findings in CHECKS.items():
         yield name, without_checks(findings), nullcontext()
     yield "The course's line", lambda w: w, patch("sasgrade_core.grading.course.are_varied", return_value=False)
@@ -56,8 +60,8 @@ def ablations() -> Iterator[tuple[str, Change, AbstractContextManager[object]]]:
 
 def of_cases(change: Change) -> list[int]:
     """At a max_grade of 1 and of 5."""
-    grader, wrong, unreviewed = grader_with(change(ready().grader.estimator.weights)), 0, 0
-    for file in ("meaning.jsonl", "false-certainty.jsonl"):
+    grader, wrong, unreviewed = grader_with(change(shipped()[0])), 0, 0
+    for file in ("meaning.jsonl", "false-certainty.jsonl", "student-wording.jsonl"):
         cases, labels = hard_cases(file)
         for max_grade in (1, 5):
             asked = [replace(case, max_grade=max_grade) for case in cases]

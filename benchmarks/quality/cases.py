@@ -8,12 +8,12 @@ from benchmarks.data import hard_cases
 from benchmarks.tables import write_table
 from sasgrade_core import Scorer
 
-FILES = {"en": ("meaning.jsonl", "false-certainty.jsonl"), "de": ("meaning-de.jsonl",)}
+FILES = {"en": ("meaning.jsonl", "false-certainty.jsonl", "student-wording.jsonl"), "de": ("meaning-de.jsonl",)}
 PAGES = {"en": "meaning.md", "de": "languages.md"}
 HEADERS = (
     *("Cases", "Model", "`max_grade`"),
     *("Wrong: rejected", "Wrong: rejected or for review", "Right: accepted", "Right: accepted or for review"),
-    "No review",
+    *("No review", "Of those, a right verdict"),
 )
 
 
@@ -27,8 +27,8 @@ def main(*models: str) -> None:
                 results = scorer.score_class([replace(case, max_grade=max_grade) for case in cases], alone=True)
                 accepted, reviewed = np.array([(result.accept, result.needs_review) for result in results]).T
                 is_right = np.array(labels)
-                outcomes = ~accepted, ~accepted | reviewed, accepted, accepted | reviewed, ~reviewed
-                among = ~is_right, ~is_right, is_right, is_right, np.ones(len(cases), bool)
+                outcomes = ~accepted, ~accepted | reviewed, accepted, accepted | reviewed, ~reviewed, accepted == is_right
+                among = ~is_right, ~is_right, is_right, is_right, np.ones(len(cases), bool), ~reviewed
                 counts = (f"{met[of].sum()} of {of.sum()}" for met, of in zip(outcomes, among, strict=True))
                 rows.append([f"`{file}`", f"`{name}`", max_grade, *counts])
     write_table(PAGES[scorer.language], "cases", HEADERS, rows)

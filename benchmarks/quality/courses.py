@@ -37,7 +37,7 @@ COURSES = (
     Course(
         "SciEntsBank",
         Sample(f"{_SEMEVAL}/test/2way/sciEntsBank/test-unseen-questions"),
-        fitted=Sample(f"{_SEMEVAL}/training/2way/sciEntsBank"),
+        fitted=Sample(f"{_SEMEVAL}/training/2way/sciEntsBank", 2500),
     ),
     Course(
         "Beetle",

@@ -10,45 +10,63 @@ from itertools import compress
 from operator import not_
 from typing import Any
 
-from benchmarks.data import HERE, model
+import numpy as np
+
+from benchmarks.data import HERE, model, ready
+from benchmarks.quality import adapter
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.arrays import Array
 from sasgrade_core.grading.estimate import Estimator
 from sasgrade_core.grading.examiner import Examiner
 from sasgrade_core.grading.grader import Grader
-from sasgrade_core.grading.model import Model
 from sasgrade_core.grading.weights import Weights
+from sasgrade_core.bundles.part import Part
+from sasgrade_core.measures.entailment import Entailment
+from sasgrade_core.parts import entailment
+from sasgrade_jobs.networks.pytorch import as_onnx
 from sasgrade_core.records import digest
 from sasgrade_core.registry.cache import cache_root
 
-NETWORKS = ("encoder", "entailment")
+NETWORKS = ("encoder", "entailment", "adapter")
 WITHOUT_NETWORKS = ("attempt", "exact", "words")
-_SHAPING = ("judges/**/*", "measures/**/*", "paraphrase/*", "text/**/*", "grading/examiner.py", "grading/passages.py")
+_SHAPING = (
+    *("judges/**/*", "measures/**/*", "paraphrase/*", "text/**/*"),
+    *("grading/alternatives.py", "grading/examiner.py", "grading/passages.py"),
+)
 
 
 @cache
-def ready(language: str = "en") -> Model:
-    return model("ready" if language == "en" else f"ready-{language}")
+def _entailment_without(course: str) -> Entailment:
+    """The English inference model, with an adapter that has not seen this course."""
+    trainer = adapter.trainer("en")
+    network = np.frombuffer(as_onnx(trainer.network, adapter.without(course)), np.uint8)
+    return Entailment(Part(trainer.part.settings, {**trainer.part.arrays, "model": network}), ready().analyzer)
 
 
 @cache
-def examiner(language: str = "en", networks: tuple[str, ...] = NETWORKS) -> Examiner:
-    toolkit = ready(language).toolkit.without(lambda kind: kind.name in NETWORKS and kind.name not in networks)
-    judges, core = (*WITHOUT_NETWORKS, *networks), HERE.parent / "sasgrade_core"
+def examiner(name: str = "ready", networks: tuple[str, ...] = NETWORKS, left_out: str = "") -> Examiner:
+    toolkit = model(name).toolkit.without(lambda kind: kind.name in NETWORKS and kind.name not in networks)
+    is_adapted = left_out in adapter.LEARNT and "adapter" in networks
+    if is_adapted:
+        toolkit = toolkit.replacing(entailment.PART, _entailment_without(left_out))
+    core = HERE.parent / "sasgrade_core"
     files = sorted(file for pattern in _SHAPING for file in core.glob(pattern) if file.suffix in (".py", ".toml"))
-    code = [file.read_text() for file in files]
-    file = cache_root() / "benchmarks" / digest([ready(language).manifest.label, judges, code])
+    identity = [model(name).manifest.label, networks, left_out * is_adapted, [file.read_text() for file in files]]
+    file = cache_root() / "benchmarks" / digest(identity)
     kept: dict[Any, Any] = pickle.loads(file.read()) if file.is_file() else {}
     atexit.register(lambda: file.write(pickle.dumps(kept)))
-    keeping = Examiner(toolkit, judges, judges)
+    keeping = Examiner(toolkit, (*WITHOUT_NETWORKS, *networks))
     keeping.keep_all(kept)
     return keeping
 
 
-def grader_with(weights: Weights | None, language: str = "en") -> Grader:
-    """The ready one, with these weights in place of the shipped."""
-    grader = copy.copy(ready(language).grader)
-    grader.examiner, grader.estimator = examiner(language), Estimator(weights or grader.estimator.weights)
+def grader_with(weights: Weights | None, name: str = "ready", left_out: str = "") -> Grader:
+    """That of a model without graded answers, with these weights in place of the shipped."""
+    grader = copy.copy(model(name).grader)
+    weights = weights or grader.estimator.weights
+    networks = tuple(network for network in NETWORKS if network in weights.judges)
+    grader.examiner = examiner(name, networks, left_out if left_out in adapter.LEARNT else "")
+    grader.estimator = Estimator(weights)
     return grader
 
 

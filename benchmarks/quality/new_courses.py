@@ -9,19 +9,23 @@ from benchmarks.data import HERE
 from benchmarks.quality.courses import COURSES, Course
 from benchmarks.quality.figures import GIVEN, Figures, with_grades
 from benchmarks.quality.fit import fit
-from benchmarks.quality.kept import grader_with, ready, split
+from benchmarks.quality.kept import grader_with, split
 from benchmarks.tables import write_table
 from sasgrade_core.grading.options import GradingOptions
-from sasgrade_core.grading.weights import Weights
+from sasgrade_core.grading.weights import Weights, shipped
 
 LAST_RELEASE = HERE / "quality/last-release.json"
 """The same figures for sasgrade 0.2, which later rounds are held against."""
 _OF_REVIEW = ("No review", "Of those, wrong passed", "Of those, right failed")
 
 
-def tried(course: Course, count: int, changed: Callable[[Weights], Weights] = lambda weights: weights) -> Figures:
-    weights = fit(left_out=course.name) if course.fitted else ready(course.language).grader.estimator.weights
-    grader, answers = grader_with(changed(weights), course.language), course.tried.read()
+def tried(
+    course: Course, count: int, changed: Callable[[Weights], Weights] = lambda weights: weights, name: str = ""
+) -> Figures:
+    """By default, with ``ready`` in the course's language."""
+    name = name or ("ready" if course.language == "en" else f"ready-{course.language}")
+    weights = fit(left_out=course.name) if course.fitted else shipped()[0]
+    grader, answers = grader_with(changed(weights), name, course.name), course.tried.read()
     options = GradingOptions(marking=course.marking)
     return with_grades(answers, lambda is_given: grader.grade(*split(answers, is_given), options), count)
 

@@ -1,11 +1,16 @@
-"""What the shipped weights learn from, beside real grades. All of it is model-written or model-labelled."""
+"""What the shipped weights learn from, beside courses. But for the trivia, it is model-written or model-labelled."""
 
 import csv
 import random
+from collections import defaultdict
 from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
 
 from benchmarks.data import HERE, answers
 from benchmarks.quality.gaming_answers import gaming_answers, negated
+from benchmarks.quality.rewording import reworded
 from sasgrade_core.answers.answer import Answer, Question, classes_of, rubric_of
 from sasgrade_core.answers.rubric import CONTRADICTED, MET, MISSING, PARTLY_MET
 from sasgrade_core.answers.rubric_set import RubricSet
@@ -13,18 +18,45 @@ from sasgrade_core.answers.rubric_set import RubricSet
 _SCIENTSBANK = "semeval-2013/training/2way/sciEntsBank"
 _VERDICTS = {"2": MET, "1": PARTLY_MET, "0": MISSING, "x": CONTRADICTED}
 _GAMED_QUESTIONS = 60
+_LONGEST_TRIVIA = 25
+_TRIVIA = {(False, True): 600, (False, False): 700, (True, True): 200, (True, False): 60}
+"""How many are taken, by whether they hold the reference and whether they are right."""
 
 
 def hard_training_cases() -> list[Answer]:
-    r"""Right answers in other forms, and wrong ones in the reference's words. In a cell, \n is a line break."""
+    """Right answers in other forms, and wrong ones in the reference's words."""
+    return _written(HERE.parent / "tests/data/meaning-training.tsv")
+
+
+def wording_cases() -> list[Answer]:
+    """Answers as students word them."""
+    written, rng = _written(HERE / "quality/wordings.tsv"), random.Random(0)
+    classes = [[written[row] for row in rows] for rows in classes_of(written).values()]
+    return written + [case for of_question in classes for case in reworded(of_question, rng)]
+
+
+def _written(table: Path) -> list[Answer]:
+    r"""In a cell, \n is a line break."""
     cases = []
-    with (HERE.parent / "tests/data/meaning-training.tsv").open(encoding="utf-8") as file:
+    with table.open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             cells = {column: cell.replace(r"\n", "\n") for column, cell in row.items()}
             question = Question((cells["reference"],), cells["question"])
             for grade, column in enumerate(("wrong", "right")):
                 cases += [Answer(text, question, grade=grade) for text in cells[column].split(" | ")]
     return cases
+
+
+def trivia_answers() -> list[Answer]:
+    """Of EVOUNA, judged by people. Most are those that the reference's words alone would get wrong, or no better."""
+    read = answers("evouna")
+    shuffled = [read[row] for row in np.random.default_rng(0).permutation(len(read))]
+    by_kind = defaultdict(list)
+    for answer in shuffled:
+        holds_it = any(reference.lower() in answer.text.lower() for reference in answer.question.references)
+        if len(answer.text.split()) <= _LONGEST_TRIVIA:
+            by_kind[holds_it, answer.share == 1].append(answer)
+    return [answer for kind, count in _TRIVIA.items() for answer in by_kind[kind][:count]]
 
 
 def gaming_cases() -> list[Answer]:

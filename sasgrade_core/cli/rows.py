@@ -88,7 +88,8 @@ def _brief(answer: Answer, result: Result) -> dict[str, str]:
 
 def _verdicts(rubric: RubricResult) -> str:
     """Those that are not just missing, and the sum."""
-    lines = [f"{point.verdict}: {point.key_point}" for point in rubric.key_points if point.verdict != MISSING]
+    found = [point for point in rubric.key_points if point.verdict != MISSING]
+    lines = [f"{'' if point.is_sure else 'perhaps '}{point.verdict}: {point.key_point}" for point in found]
     lines += [f"{level.criterion} {level.level:g}: {level.reason}".strip() for level in rubric.levels]
     return "\n".join([*lines, rubric.arithmetic])
 

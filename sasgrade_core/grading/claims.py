@@ -17,6 +17,7 @@ from sasgrade_core.answers.answer import Answer, Question, rubric_of
 from sasgrade_core.answers.marks import marks_by_place
 from sasgrade_core.answers.rubric import CREDIT, Rubric
 from sasgrade_core.arrays import Array
+from sasgrade_core.grading.alternatives import with_alternatives
 
 MAX_GAPS = 50
 _FIRST_GAP = re.compile(r"\s*([^\W\d]+) ?1 ?:")
@@ -33,7 +34,7 @@ class Scheme:
 
     @cached_property
     def claims(self) -> tuple[Question, ...]:
-        return (self.question,)
+        return (with_alternatives(self.question),)
 
     def texts(self, answer: str) -> list[str]:
         """What each claim is held against."""
@@ -106,6 +107,13 @@ class KeyPoints(_ByRubric):
         ends = self.rubric.earned(np.where(np.isnan(marks), [~earns, earns], marks))
         lowest, highest = self.rubric.grades(ends, self.max_grade).tolist()
         return lowest, highest
+
+    @cached_property
+    def needed(self) -> float:
+        """The share of its points that full marks take, as with "any three of these eight"."""
+        shares = np.linspace(0.05, 1, 20)
+        grades = self.rubric.grades(self.rubric.earned(np.outer(shares, self._directions)), self.max_grade)
+        return float(shares[np.argmax(grades >= grades[-1] - 1e-9)])
 
     def share(self, chances: Array, *, is_partial: bool = True) -> Array:
         """Over the sums that are likely, because a scale or a cap bends them."""

@@ -24,7 +24,7 @@ MIN_GRADES = 20
 ADVISED_GRADES = 30
 """So many are asked for, since some will be blank or repeated."""
 _VARIED_GRADES = 10
-_LINE_VARIANCES = np.array([0.25, 1])
+_LINE_VARIANCES = np.array([0.05, 0.1])
 """How far courses are expected to lie from the estimate, in level and in slope."""
 _EDGE = 0.003
 _SUREST = 0.03

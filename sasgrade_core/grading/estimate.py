@@ -80,22 +80,25 @@ class Estimator:
         if self.trained:
             values |= standing(members) if mode == CLASS else {}
             return self.blended(self.trained.predict(mode, values), self.trained.trust, values)
-        by_itself = self.weights.alone.log_odds(values)
-        if mode == ALONE:
-            return by_itself
-        return self.weights.in_class.log_odds(values | likeness_to_the_best(members, expit(by_itself)))
+        first = self.weights.alone.log_odds(values)
+        if mode == CLASS:
+            first = self.weights.in_class.log_odds(values | likeness_to_the_best(members, expit(first)))
+        return np.asarray(first + self.weights.parts_term(values))
 
     def blended(self, learnt: Array, trust: float, values: Mapping[str, Array]) -> Array:
         """A model that has seen few grades leans on the shipped formula."""
-        shipped = expit(self.weights.alone.log_odds(values))
+        shipped = expit(self.weights.alone.log_odds(values) + self.weights.parts_term(values))
         return np.asarray(logit(np.clip(trust * learnt + (1 - trust) * shipped, *_SUREST)))
 
     def of_key_points(self, scheme: KeyPoints, findings: Findings, shifts: Shifts | None = None) -> Array:
-        """A misconception costs points, so it must also pass as a whole answer would. Likeness is not enough."""
+        """A misconception costs points, so it must also pass as a whole answer would. Likeness is not enough.
+
+        Where full marks need only some of the points, answers make each so much less often.
+        """
         by_point = self.weights.key_point.log_odds(findings.values)
         as_an_answer = self.weights.alone.log_odds(findings.values | {PARTIAL_CREDIT: np.zeros(len(findings))})
         is_misconception = np.resize(scheme.rubric.worths < 0, len(findings))
-        first = np.where(is_misconception, np.minimum(by_point, as_an_answer), by_point)
+        first = np.where(is_misconception, np.minimum(by_point, as_an_answer), by_point + np.log(scheme.needed))
         return shifts.applied(scheme, first, findings) if shifts else first
 
 

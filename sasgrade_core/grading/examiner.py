@@ -43,10 +43,10 @@ class _Examined(NamedTuple):
 class Examiner:
     """Examines equal answers once. It keeps what it found in graded ones, as they come again with each call."""
 
-    def __init__(self, toolkit: Toolkit, judges: Collection[str], of_key_points: Collection[str]) -> None:
+    def __init__(self, toolkit: Toolkit, of_key_points: Collection[str]) -> None:
         self._toolkit, self._lock = toolkit, Lock()
-        self._judges = [judge for judge in judges_of(toolkit) if judge.name in judges]
-        self._judges_of_key_points = [judge for judge in judges_of(toolkit) if judge.name in of_key_points]
+        self._judges = judges_of(toolkit)
+        self._judges_of_key_points = [judge for judge in self._judges if judge.name in of_key_points]
         self._is_bounded = True
         self._kept: MutableMapping[Scheme, _Examined] = LRUCache(_KEPT_BYTES, lambda examined: examined.size)
         self._finder = lru_cache(4)(partial(PassageFinder, toolkit))

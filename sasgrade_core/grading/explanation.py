@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import NamedTuple
 
-from sasgrade_core.answers.answer import Answer
+from sasgrade_core.answers.answer import CORRECT_ABOVE, Answer
+from sasgrade_core.grading.alternatives import with_alternatives
 from sasgrade_core.judges import exact
 from sasgrade_core.judges.entailment import CONTRADICTS
 from sasgrade_core.measures.entailment import JudgedSentence
@@ -18,6 +20,7 @@ from sasgrade_core.text.annotated import Text
 from sasgrade_core.workloads import CHARACTERS_AT_ONCE, batches
 
 Span = tuple[int, int]
+SUPPORTED, PARTLY, MISSING = "supported", "partly supported", "missing"
 _WEAKEST_LINK = 0.25
 _ANSWERS_AT_ONCE = 256
 
@@ -73,33 +76,58 @@ class Explanation:
     differences: tuple[Difference, ...] = ()
 
 
-def explain(toolkit: Toolkit, answers: Sequence[Answer], flags: Sequence[Collection[str]] | None) -> list[Explanation]:
-    """With the ``flags`` of each answer's grade, it names only the doubts that the grade has weighed."""
+class Outcome(NamedTuple):
+    """Of an answer's grade, what its explanation must agree with."""
+
+    share: float
+    flags: Collection[str]
+
+
+def explain(toolkit: Toolkit, answers: Sequence[Answer], outcomes: Sequence[Outcome] | None) -> list[Explanation]:
+    """With each answer's outcome, it names only the doubts that the grade has weighed, and never speaks against it."""
     explanations: list[Explanation] = []
+    answers = [replace(answer, question=with_alternatives(answer.question)) for answer in answers]
     for batch in batches(answers, lambda answer: len(answer.text), CHARACTERS_AT_ONCE, _ANSWERS_AT_ONCE):
         readings, inference = toolkit.get(annotation.PART).read(batch), toolkit.find(entailment.PART)
         aligned = toolkit.get(aligner.PART).compare([reading.direct() for reading in readings])
         compared = exact.JUDGE.examine(toolkit, readings)
         judged = inference.judge(list(map(pair_of, readings))) if inference else [[] for _ in readings]
         for row, reading in enumerate(readings):
-            words, weighed = _of_words(toolkit, reading, aligned[row]), flags[len(explanations)] if flags else None
-            if compared.values["exact"][row]:
+            words, outcome = _of_words(toolkit, reading, aligned[row]), outcomes and outcomes[len(explanations)]
+            if compared.values["exact"][row] and (not outcome or outcome.share > CORRECT_ABOVE):
                 explanations.append(_as_the_same(words, reading))
                 continue
             differences = tuple(
                 Difference(remark.flag, remark.in_claim, remark.in_answer)
                 for remark in compared.remarks[row]
-                if remark.in_claim and remark.in_answer and (weighed is None or remark.flag in weighed)
+                if remark.in_claim and remark.in_answer and (not outcome or remark.flag in outcome.flags)
             )
             # A value that surely differs outweighs the inference model, which often overlooks that.
             is_refuted = bool(compared.values["exact_contradicted"][row]) and len(judged[row]) == 1
-            is_denied = weighed is None or CONTRADICTS in weighed
-            claims = tuple(_claim(sentence, reading, is_refuted, is_denied) for sentence in judged[row])
-            if claims and all(claim.verdict == "supported" for claim in claims):
+            is_denied = not outcome or CONTRADICTS in outcome.flags
+            claims = [_claim(sentence, reading, is_refuted, is_denied) for sentence in judged[row]]
+            if claims and outcome:
+                claims = _agreeing(claims, judged[row], reading, outcome.share)
+            if claims and all(claim.verdict == SUPPORTED for claim in claims):
                 fragments = tuple(fragment for fragment in words.fragments if not fragment.conflict)
                 words = replace(words, missed=(), fragments=fragments)
-            explanations.append(replace(words, claims=claims, differences=differences))
+            explanations.append(replace(words, claims=tuple(claims), differences=differences))
     return explanations
+
+
+def _agreeing(claims: list[Claim], judged: Sequence[JudgedSentence], reading: Reading, share: float) -> list[Claim]:
+    """The grade has heard all the judges, so where the inference model alone says otherwise, it gives way.
+
+    A rejected answer supports at most half of the sentences, and an accepted one at least a part of half of them.
+    """
+    best_first = sorted(range(len(claims)), key=lambda at: (claims[at].verdict != SUPPORTED, -judged[at].earned))
+    for rank, at in enumerate(best_first):
+        claim, evidence = claims[at], reading.text.clean[slice(*judged[at].answer)]
+        if share <= CORRECT_ABOVE and claim.verdict == SUPPORTED and rank >= len(claims) // 2:
+            claims[at] = Claim(claim.text, PARTLY, evidence) if share else Claim(claim.text, MISSING, "")
+        elif share > CORRECT_ABOVE and claim.verdict not in (SUPPORTED, PARTLY) and rank < len(claims) / 2:
+            claims[at] = Claim(claim.text, SUPPORTED if share == len(claims) == 1 else PARTLY, evidence)
+    return claims
 
 
 def _of_words(toolkit: Toolkit, reading: Reading, compared: Comparison) -> Explanation:
@@ -131,7 +159,7 @@ def _of_words(toolkit: Toolkit, reading: Reading, compared: Comparison) -> Expla
 
 def _as_the_same(words: Explanation, reading: Reading) -> Explanation:
     """Where the meaning is settled, single words that differ would only mislead."""
-    claim, whole = Claim(reading.reference.clean, "supported", reading.text.clean), ((0, len(words.reference)),)
+    claim, whole = Claim(reading.reference.clean, SUPPORTED, reading.text.clean), ((0, len(words.reference)),)
     return replace(words, covered=whole, missed=(), unsupported=(), fragments=(), claims=(claim,))
 
 
@@ -145,10 +173,10 @@ def _claim(judged: JudgedSentence, reading: Reading, is_refuted: bool, is_denied
         return Claim(
             text, "contradicted" if is_refuted or judged.contradiction > 0.99 else "perhaps contradicted", evidence
         )
-    if judged.support >= 0.5:
-        return Claim(text, "supported", evidence)
-    is_partly_there = (repeated >= 0.5 and judged.contradiction < 0.5) or (repeated > 0 and judged.support >= 0.1)
-    return Claim(text, "partly supported", evidence) if is_partly_there else Claim(text, "missing", "")
+    if judged.earned >= 0.5:
+        return Claim(text, SUPPORTED, evidence)
+    is_partly_there = (repeated >= 0.5 and judged.contradiction < 0.5) or (repeated > 0 and judged.earned >= 0.1)
+    return Claim(text, PARTLY, evidence) if is_partly_there else Claim(text, MISSING, "")
 
 
 def _spans(text: Text, holds: Callable[[int], bool]) -> tuple[Span, ...]:

@@ -13,8 +13,6 @@ from sasgrade_core.grading.result import LevelResult, PointResult
 from sasgrade_core.text.language import FeedbackWords
 from sasgrade_core.text.scripts import FULL_STOPS
 
-_SURE = 0.7
-
 
 def arithmetic(rubric: Rubric, points: Sequence[PointResult], max_grade: float) -> str:
     """Such as "1 + min(2, 1 + 1 + 1) - 1 = 2"."""
@@ -53,17 +51,19 @@ def feedback(
     rubric: Rubric, points: Sequence[PointResult], wanting: Sequence[bool], told: Sequence[bool], words: FeedbackWords
 ) -> str:
     """On the key points that are ``told``. ``wanting`` says of each whether making it would still raise the grade."""
-    openings = {MET: words.met, PARTLY_MET: words.partly_met, CONTRADICTED: words.contradicted, MISSING: words.missing}
-    sentences: dict[str, list[str]] = {words.met: [], words.perhaps_met: []}
-    sentences |= {opening: [] for opening in (*openings.values(), words.misconception)}
+    sure = {MET: words.met, PARTLY_MET: words.partly_met, CONTRADICTED: words.contradicted, MISSING: words.missing}
+    unsure = sure | {MET: words.perhaps_met, CONTRADICTED: words.perhaps_contradicted, MISSING: words.perhaps_missing}
+    in_order = [openings[verdict] for verdict in sure for openings in (sure, unsure)]
+    sentences: dict[str, list[str]] = {opening: [] for opening in (*in_order, words.misconception, words.perhaps_wrong)}
     for point, result, is_wanting in compress(zip(rubric.key_points, points, wanting, strict=True), told):
         if point.is_misconception and result.verdict != MET:
             continue
         if not point.is_misconception and result.verdict == MISSING and not is_wanting:
             continue
-        opening = words.misconception if point.is_misconception else openings[result.verdict]
-        if opening == words.met and result.confidence < _SURE:
-            opening = words.perhaps_met
+        if point.is_misconception:
+            opening = words.misconception if result.is_sure else words.perhaps_wrong
+        else:
+            opening = (sure if result.is_sure else unsure)[result.verdict]
         sentences[opening].append(f"{opening} {_closed(result.key_point)}")
         if point.hint and opening != words.met:
             sentences[opening].append(f"{words.hint} {_closed(point.hint)}")

@@ -35,6 +35,8 @@ from sasgrade_core.workloads import batches
 
 ATTACHMENT = "attachment"
 _AS_USUAL = GradingOptions()
+_BEARING_OUT = ("adapter", "entailment", "point_words")
+"""What can say that a passage states a key point, the best first."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Grader:
         weights, trained = shipped_for(judges), Trained.of(part, [kind.name for kind in toolkit.kinds])
         self.toolkit, self.model, self.rubrics = toolkit, model, StoredRubrics(part)
         self.estimator = Estimator(weights, trained)
-        self.examiner = Examiner(toolkit, judges if trained else weights.judges, weights.judges)
+        self.examiner = Examiner(toolkit, weights.judges)
         self._coverage: float = part.settings["coverage"]
 
     def grade(
@@ -150,7 +152,7 @@ class Grader:
         answer, most = draft.class_.members[place], draft.class_.scheme.max_grade
         caution = self.estimator.weights.level_deviation if wanted else 0
         chances = Chances.around(score, dispersion, draft.class_.grades_of(answer), most, caution)
-        points, rubric = self._points(draft, place, score, dispersion, chances.median)
+        points, rubric = self._points(draft, place, score, dispersion, chances.median, caution)
         flags = _flags(draft, place, rubric)
         if answer.attachments and points < most:  # No model reads the files, which may hold the rest.
             flags += (ATTACHMENT,)
@@ -179,7 +181,7 @@ class Grader:
         )
 
     def _points(
-        self, draft: _Draft, place: int, score: float, dispersion: float, median: float
+        self, draft: _Draft, place: int, score: float, dispersion: float, median: float, caution: float
     ) -> tuple[float, RubricResult | None]:
         """With a rubric, they are the sum of its verdicts."""
         scheme, answer, analyzer = draft.class_.scheme, draft.class_.members[place], self.toolkit.analyzer
@@ -192,7 +194,7 @@ class Grader:
         credits = np.where(np.isnan(marks), credits, marks)
         if isinstance(scheme, Levels):
             return verdicts.on_levels(scheme, answer, credits, dispersion, analyzer)
-        return verdicts.on_key_points(scheme, answer, credits, draft.evidence[place], median, analyzer)
+        return verdicts.on_key_points(scheme, answer, credits, draft.evidence[place], analyzer, aim=median, caution=caution)
 
 
 def _scaled(grade: Grade, factor: float) -> Grade:
@@ -215,8 +217,9 @@ def _dispersion_per_variance(course: Course, drafts: Sequence[_Draft]) -> float:
 
 def _evidence(findings: Findings, estimate: Estimate) -> list[list[PointEvidence]]:
     spans = [next(remark.in_answer for remark in made if remark.finding == EVIDENCE) for made in findings.remarks]
-    rows = zip(spans, estimate.contradicted.ravel(), findings.values["repeat"], strict=True)
-    found = [PointEvidence(span or (0, 0), float(lost), bool(is_repeat)) for span, lost, is_repeat in rows]
+    borne_out = next(findings.values[name] for name in _BEARING_OUT if name in findings.values)
+    rows = zip(spans, borne_out.tolist(), estimate.contradicted.ravel().tolist(), findings.values["repeat"], strict=True)
+    found = [PointEvidence(span or (0, 0), stated, lost, bool(is_repeat)) for span, stated, lost, is_repeat in rows]
     claims = estimate.credits.shape[1]
     return [found[start : start + claims] for start in range(0, len(found), claims)]
 

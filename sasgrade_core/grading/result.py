@@ -9,6 +9,8 @@ from sasgrade_core.version import SASGRADE_VERSION
 
 GRADER = "grader"
 ALONE, CLASS, COURSE, GRADED, PERSON = "alone", "class", "course", "graded", "person"
+SURE = 0.8
+"""A verdict with less confidence is shown with a "perhaps"."""
 _GRADER_COLUMNS = ("points", "low", "high", "accept", "needs_review", "mode", "calibrated", "context")
 
 
@@ -32,6 +34,10 @@ class PointResult:
     span: tuple[int, int] | None = None
     """Where they start and end in the answer."""
     by_person: bool = False
+
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence >= SURE
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from sasgrade_core.answers.answer import Answer, Question
 from sasgrade_core.answers.rubric import Rubric
 from sasgrade_core.errors import InputError
+from sasgrade_core.grading.explanation import Outcome
 from sasgrade_core.grading.explanation import explain as explanations_of
 from sasgrade_core.grading.model import Model
 from sasgrade_core.grading.options import AUTO, GradingOptions, Marking
@@ -118,6 +119,7 @@ class Scorer:
             results = [Result(score, self.model, name) for score in model.similarity(answers, name, feedback).tolist()]
         if not explain:
             return results
-        flags = [result.flags for result in results] if name == GRADER else None
-        explanations = explanations_of(model.toolkit, answers, flags)
+        scored = zip(results, answers, strict=True)
+        outcomes = [Outcome((result.points or 0) / answer.max_grade, result.flags) for result, answer in scored]
+        explanations = explanations_of(model.toolkit, answers, outcomes if name == GRADER else None)
         return [replace(result, explanation=why) for result, why in zip(results, explanations, strict=True)]

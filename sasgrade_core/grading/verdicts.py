@@ -7,6 +7,7 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, logit
 
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.answers.marks import marks_by_place
@@ -32,15 +33,27 @@ _CONTRADICTED_ABOVE = 0.3
 
 class PointEvidence(NamedTuple):
     span: Span
+    borne_out: float
+    """How far the passage itself states the point. No more can be claimed for it, whatever else speaks for it."""
     contradicted: float
     is_repeat: bool
     """Its passage has gone to another key point that says the same."""
 
 
 def on_key_points(
-    scheme: KeyPoints, answer: Answer, chances: Array, evidence: Sequence[PointEvidence], aim: float, analyzer: Analyzer
+    scheme: KeyPoints,
+    answer: Answer,
+    chances: Array,
+    evidence: Sequence[PointEvidence],
+    analyzer: Analyzer,
+    *,
+    aim: float,
+    caution: float,
 ) -> tuple[float, RubricResult]:
-    """With their sum, which is as near to ``aim`` as can be. ``chances`` has those of the person's marks too."""
+    """With their sum, which is as near to ``aim`` as can be. ``chances`` has those of the person's marks too.
+
+    ``caution`` takes so many log-odds off each confidence, for a course whose strictness is not known.
+    """
     rubric, marks = scheme.rubric, marks_by_place(answer, scheme.rubric)
     credits, points = _credits(scheme, chances, list(marks), aim), []
     for place, (point, credit, found) in enumerate(zip(rubric.key_points, credits, evidence, strict=True)):
@@ -48,7 +61,11 @@ def on_key_points(
         verdict = str(marks.get(place) or (CONTRADICTED if is_denied else _VERDICTS[credit]))
         span = found.span if verdict != MISSING and found.span[1] else None
         chance = chances[place]
-        confidence = {MET: chance, MISSING: 1 - chance, PARTLY_MET: 2 * chance * (1 - chance)}
+        confidence = {
+            MET: 1 if chance == 1 else min(expit(logit(chance) - caution), found.borne_out),
+            MISSING: expit(-logit(chance) - caution),
+            PARTLY_MET: 2 * chance * (1 - chance),
+        }
         points.append(
             PointResult(
                 name=point.name,

@@ -16,6 +16,7 @@ from sasgrade_core.records import Record
 KEY_POINTS = "key points"
 PARTIAL_CREDIT = "partial_credit"
 """The input that is 1 under partial marking. The same answer earns more of the points than of a right-or-wrong mark."""
+ESTIMATE = "estimate"
 
 
 class Regression(Record):
@@ -40,6 +41,8 @@ class Weights(Record):
     """Whose findings they weigh. Any network will do for a judge, since its findings lie on one scale."""
     alone: Regression
     in_class: Regression
+    of_parts: dict[str, Regression]
+    """Added to either, for each measure that the bundle has: what it says beyond the ``ESTIMATE`` without it."""
     checks: Regression
     """Added to either, and to a trained model: the signs that real answers show too seldom to learn them."""
     key_point: Regression
@@ -50,6 +53,11 @@ class Weights(Record):
     """Of partial marks around the estimate, where a course's level is not known. ``chances.py`` defines it."""
     level_deviation: float
     """How far the log-odds of a course lie from the estimate's, as a root mean square."""
+
+    def parts_term(self, values: Mapping[str, Array]) -> Array:
+        values = {**values, ESTIMATE: self.alone.log_odds(values)}
+        present = (regression for measure, regression in self.of_parts.items() if measure in values)
+        return np.asarray(sum(regression.log_odds(values) for regression in present))
 
 
 @cache

@@ -1,22 +1,48 @@
 """The measures of Mohler and Mihalcea 2009, and those of any other part that learns from no grades."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from sasgrade_core.arrays import Array
 from sasgrade_core.judges.protocol import Findings, Judge
 from sasgrade_core.measures.combined import blend
+from sasgrade_core.measures.encoder import above
+from sasgrade_core.measures.protocol import Measure, Pair
 from sasgrade_core.paraphrase.corpus import Reading, pair_of
+from sasgrade_core.parts import esa, lsa, tfidf
 from sasgrade_core.parts.toolkit import Toolkit
+from sasgrade_core.text.vocabulary import Vocabulary
+
+_RANDOM_PAIRS, _RANDOM_TERMS = 64, 8
+_BY_CHANCE: WeakKeyDictionary[Measure, float] = WeakKeyDictionary()
 
 
 def _examine(toolkit: Toolkit, readings: Sequence[Reading]) -> Findings:
-    """``prior`` is their blend or, in a bundle that has none, the share of the claim's letters in the answer."""
+    """``prior`` is their blend or, in a bundle that has none, the share of the claim's letters in the answer.
+
+    A corpus model also gives ``likeness_NAME``, on one scale for all corpora, and how much of the claim it knows.
+    """
     similarities = toolkit.similarities(list(map(pair_of, readings)), toolkit.grade_free_measures)
     grams = [(reading.reference.letter_grams, reading.text.letter_grams) for reading in readings]
     letters = np.array([len(claimed & said) / (len(claimed) or 1) for claimed, said in grams])
-    prior = blend(similarities or {"letters": letters}, toolkit.combined_weights)
-    return Findings.of("measures", details=similarities | {"prior": prior})
+    details = {"prior": blend(similarities or {"letters": letters}, toolkit.combined_weights)}
+    for kind in filter(toolkit.has, (tfidf.PART, lsa.PART, esa.PART)):
+        measure, arrays = toolkit.get(kind), toolkit.stored(kind.name).arrays
+        if measure not in _BY_CHANCE:
+            _BY_CHANCE[measure] = _by_chance(measure, arrays["terms"], arrays["idf"])
+        ids = [Vocabulary(arrays["terms"]).ids(list(reading.reference.stems)) for reading in readings]
+        details[f"known_{kind.name}"] = np.array([np.sum(of_claim >= 0) / (len(of_claim) or 1) for of_claim in ids])
+        details[f"likeness_{kind.name}"] = above(_BY_CHANCE[measure], similarities[kind.name])
+    return Findings.of("measures", details=similarities | details)
+
+
+def _by_chance(measure: Measure, terms: Array, idf: Array) -> float:
+    """The likeness of texts that are drawn from the corpus's own terms, each as often as documents have it."""
+    frequencies = np.exp(-np.asarray(idf, float))
+    drawn = np.random.default_rng(0).choice(terms, (_RANDOM_PAIRS, 2, _RANDOM_TERMS), p=frequencies / frequencies.sum())
+    return float(measure.similarity([Pair(*(b" ".join(text).decode() for text in pair)) for pair in drawn]).mean())
 
 
 JUDGE = Judge(name="measures", examine=_examine)

@@ -21,7 +21,7 @@ def _declared() -> list[Judge]:
 def judges_of(toolkit: Toolkit) -> list[Judge]:
     """Those whose parts the bundle has."""
     parts = {kind.name for kind in toolkit.kinds}
-    return [judge for judge in _declared() if parts.issuperset(judge.needs)]
+    return [judge for judge in _declared() if parts.issuperset(judge.needs) and judge.serves(toolkit)]
 
 
 def examine(toolkit: Toolkit, judges: Sequence[Judge], readings: Sequence[Reading]) -> Findings:

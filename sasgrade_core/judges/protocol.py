@@ -24,6 +24,8 @@ class Judge:
     """A reading is an answer and one claim, whose wordings are the reading's references."""
     needs: tuple[str, ...] = ()
     """The parts without which it is left out."""
+    serves: Callable[[Toolkit], bool] = lambda _: True
+    """Whether those parts have what it needs."""
     learns_from_grades: bool = False
     """Then it may not judge the answers that it has learnt from."""
 

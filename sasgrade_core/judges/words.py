@@ -16,6 +16,8 @@ from sasgrade_core.parts import annotation
 from sasgrade_core.parts.toolkit import Toolkit
 
 _HASHED_COLUMNS = 1 << 16
+_BRIEF = 6
+"""A claim of so many words has a ``brevity`` of a half."""
 
 
 def _examine(toolkit: Toolkit, readings: Sequence[Reading]) -> Findings:
@@ -34,6 +36,7 @@ def _values(reading: Reading) -> dict[str, float]:
     return {
         "answer_length": answer_length,
         "reference_length": reference_length,
+        "brevity": 1 / (1 + (reference.word_count / _BRIEF) ** 2),
         "length_ratio": answer_length - reference_length,
         "new_words": np.log1p(len(answer.stems - reading.given)),
         "stems_recall": _share(reference.stems, answer.stems),

@@ -17,6 +17,8 @@ from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.scripts import Span, count_words
 
 MAX_TOKENS = 500
+ADAPTER = "adapter"
+"""The array that names the adapter, if there is one. It is tuned for grading, and gives the network's last output."""
 _REMEMBERED_PAIRS = 1 << 15
 _LONGEST_BARE_REFERENCE = 3
 
@@ -29,6 +31,8 @@ class Inference(NamedTuple):
 
     support: float = 0
     contradiction: float = 0
+    earned: float = 0
+    """The adapter's chance that a teacher would accept the one for the other. Without one, it is the support."""
 
 
 class JudgedSentence(NamedTuple):
@@ -37,6 +41,7 @@ class JudgedSentence(NamedTuple):
     """The passage that supports it best or, if none does, the one that is nearest to it."""
     support: float
     contradiction: float
+    earned: float = 0
 
 
 def sentence_pair(pair: Pair, sentence: Span, passage: Span) -> SentencePair:
@@ -56,7 +61,7 @@ class Entailment:
         self._kept = KeptOutputs(cache_root().path, self._network.digest())
         self._network.tokenizer.enable_truncation(MAX_TOKENS)
         self._labels = [part.settings["entailment"], part.settings["contradiction"]]
-        self._analyzer = analyzer
+        self._has_an_adapter, self._analyzer = ADAPTER in part.arrays, analyzer
         self._known: LRUCache[SentencePair, Inference] = LRUCache(_REMEMBERED_PAIRS)
         self._lock = Lock()
 
@@ -99,8 +104,15 @@ class Entailment:
         return logits
 
     def _chances(self, logits: Array) -> Inference:
-        odds = np.exp(logits - logits.max())
-        return Inference(*(odds / odds.sum())[self._labels].tolist())
+        if self._has_an_adapter:
+            return Inference(*_softmax(logits[:-1])[self._labels].tolist(), earned=_softmax(np.append(logits[-1], 0))[0])
+        support, contradiction = _softmax(logits)[self._labels].tolist()
+        return Inference(support, contradiction, earned=support)
+
+
+def _softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max())
+    return np.asarray(odds / odds.sum())
 
 
 def _judged(pair: Pair, sentence: Sentence, inferred: Mapping[SentencePair, Inference]) -> JudgedSentence:
@@ -110,7 +122,8 @@ def _judged(pair: Pair, sentence: Sentence, inferred: Mapping[SentencePair, Infe
     chances = {passage: inferred[sentence_pair(pair, sentence.span, passage)] for passage in sentence.passages}
     nearest, best = sentence.passages[0], max(chances, key=lambda passage: chances[passage].support)
     support, contradiction = chances[best].support, chances[nearest].contradiction
-    return JudgedSentence(sentence.span, best if support > max(contradiction, 0.5) else nearest, support, contradiction)
+    evidence = best if support > max(contradiction, 0.5) else nearest
+    return JudgedSentence(sentence.span, evidence, support, contradiction, chances[evidence].earned)
 
 
 def log_odds(chances: Sequence[float] | Array) -> Array:

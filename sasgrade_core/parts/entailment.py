@@ -6,20 +6,24 @@ from sasgrade_core.measures.entailment import Entailment
 from sasgrade_core.parts.kind import NETWORKS, PartKind, Recipe
 from sasgrade_core.places import HubModel
 
+ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+"""Each of the two has an adapter for grading."""
+
 
 class EntailmentSettings(HubModel):
-    name: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    name: str = ENGLISH
 
 
 PART: PartKind[EntailmentSettings, Entailment] = PartKind(
     name="entailment",
     position=55,
     settings=EntailmentSettings,
-    stage=Recipe(summary="Copy the inference model", revision=2),
+    stage=Recipe(summary="Copy the inference model", revision=3),
     load=lambda toolkit: Entailment(toolkit.stored("entailment"), toolkit.analyzer),
     card="Judges whether an answer supports or contradicts each sentence of the reference, with a pretrained network.",
     licence=lambda settings: f"Inference model {settings.name}: {settings.licence or 'see its model page'}",
     extra=NETWORKS,
     measures=("entailment",),
-    multilingual="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    multilingual=MULTILINGUAL,
 )

@@ -11,8 +11,9 @@ from sasgrade_core.parts.kind import SCORING_RULES, TEXT_LIBRARIES, Extra, PartK
 from sasgrade_core.records import Record
 
 _CREDIT = (
-    "The grader's shipped weights: fitted on SemEval-2013 Task 7 (Dzikovska, Nielsen and others; CC BY-SA), "
-    "SAF (Filighera and others; MIT) and DigiKlausur's ASAG-Dataset (MPL-2.0)"
+    "The grader's shipped weights and adapters: fitted on SemEval-2013 Task 7 (Dzikovska, Nielsen and others; "
+    "CC BY-SA), SAF (Filighera and others; MIT), EVOUNA (Wang and others; Apache-2.0) and DigiKlausur's ASAG-Dataset "
+    "(MPL-2.0)"
 )
 _RETIRED = ("review_share", "off_topic_share")
 
@@ -37,7 +38,7 @@ PART = PartKind(
     settings=GraderSettings,
     stage=Recipe(
         summary="Train and calibrate the grader, or take the shipped weights",
-        revision=5,
+        revision=6,
         reads_all_parts=True,
         uses=("answers",),
         rules=SCORING_RULES,

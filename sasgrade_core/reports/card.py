@@ -1,14 +1,17 @@
 """The model card that every version carries."""
 
+import json
 import re
 from collections.abc import Mapping
+from importlib.resources import files
+from typing import Any
 
 from sasgrade_core.answers.answer import MAX_ANSWER_CHARACTERS
-from sasgrade_core.bundles.manifest import Manifest
+from sasgrade_core.bundles.manifest import Manifest, of_part
 from sasgrade_core.parts.table import PARTS
 from sasgrade_core.parts.toolkit import text_rules_of
 from sasgrade_core.records import flattened
-from sasgrade_core.reports.figure_meanings import AGREEMENT, explained
+from sasgrade_core.reports.figure_meanings import AGREEMENT, NEW_COURSES, explained
 from sasgrade_core.reports.page import render
 from sasgrade_core.reports.training_data import TrainingData
 from sasgrade_core.text.any_language import language_or_english
@@ -39,6 +42,7 @@ def card_data(manifest: Manifest) -> dict[str, object]:
         "scorer": scorer,
         "held_out": int(of_scorer.get("n") or 0),
         "figures": explained(AGREEMENT, of_scorer),
+        "new_courses": _on_new_courses(manifest),
         "pearson": {measure: figures.get("pearson") or 0 for measure, figures in metrics.items()},
         "quality_headers": ("measure", "answers", *(AGREEMENT[key].name for key in _METRICS)),
         "quality": [(name, int(row.get("n") or 0), *map(row.get, _METRICS)) for name, row in metrics.items()],
@@ -50,6 +54,16 @@ def card_data(manifest: Manifest) -> dict[str, object]:
         "lineage": flattened(origin).items(),
         "settings": [(key, str(value)) for key, value in flattened(lineage.profile).items()],
     }
+
+
+def _on_new_courses(manifest: Manifest) -> dict[str, Any]:
+    """The figures of the shipped weights that come nearest to this model: in its language if any, with its networks."""
+    measured = json.loads((files("sasgrade_core.reports") / "new_courses.json").read_text("utf-8"))
+    parts = {*manifest.parts, *(file.partition(".")[0] for file in of_part(manifest.files, "entailment"))}
+    languages = (manifest.analyzer.language, ENGLISH)
+    nearest = (row for code in languages for row in measured if row["language"] == code and parts >= {*row["parts"]})
+    row: dict[str, Any] = next(nearest)
+    return row | {"language": language_or_english(row["language"]).name, "figures": explained(NEW_COURSES, row)}
 
 
 def _lacks(manifest: Manifest) -> list[str]:

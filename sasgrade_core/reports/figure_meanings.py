@@ -103,6 +103,12 @@ CERTAINTY = {
         "Calibrated", "Scores whose range rests on grades of this course. Others may be too high or too low.", percent
     ),
 }
+NEW_COURSES = {
+    "r": Caption("Correlation", "Pearson's r between its scores and the teachers' grades. 1 is perfect."),
+    "unreviewed": Caption("Graded with no review", "It asks a person to read the others.", percent),
+    "wrong_passed": Caption("Wrong, yet passed", "Of those with no review.", percent),
+    "right_failed": Caption("Right, yet failed", "Of those with no review.", percent),
+}
 THRESHOLD = {
     "accept.threshold": Caption(
         "Best pass mark", "The score, from 0 to 1, that best parts the right answers from the wrong ones here."

@@ -4,12 +4,16 @@ The network as it is published scores each token against 512 relative positions,
 And its last layer works on every token, though the classifier reads only the first.
 """
 
-from typing import Any
+import copy
+from collections.abc import Mapping
+from typing import Any, cast
 
 import torch
 
 from sasgrade_core.measures.entailment import MAX_TOKENS
 
+TOP_LAYERS = 3
+"""So many are changed by an adapter."""
 _LAYOUT = {
     "model_type": "deberta-v2",
     "relative_attention": True,
@@ -31,27 +35,60 @@ def is_deberta_classifier(network: Any) -> bool:
 
 
 class LeanDeberta(torch.nn.Module):  # type: ignore[misc]
-    """It takes token ids alone, so the texts of a batch must be equally long."""
+    """It takes token ids alone, so the texts of a batch must be equally long.
 
-    def __init__(self, network: Any) -> None:
+    With an adapter, a second top reads the same lower layers, and its log-odds follow the network's own outputs.
+    """
+
+    def __init__(self, network: Any, adapter: Mapping[str, torch.Tensor] | None = None) -> None:
         super().__init__()
-        self.network, encoder = network, network.deberta.encoder
+        self.embeddings, encoder = network.deberta.embeddings, network.deberta.encoder
         positions = encoder.get_rel_embedding()
-        self.layers = torch.nn.ModuleList(_Layer(layer, positions) for layer in encoder.layer)
+        layers = torch.nn.ModuleList(_Layer(layer, positions) for layer in encoder.layer)
+        self.lower, self.heads = layers[:-TOP_LAYERS], network.config.num_attention_heads
+        top = Top(layers[-TOP_LAYERS:], network.pooler, network.classifier)
+        self.tops = torch.nn.ModuleList([top, top.adapted(adapter)] if adapter else [top])
         distances = encoder.get_rel_pos(torch.zeros(1, MAX_TOKENS, 1))[0]
         # For each two tokens, the row of their distance in the table of positions.
         self.register_buffer("rows", (distances + len(positions) // 2).clamp(0, len(positions) - 1))
 
     def forward(self, ids: torch.Tensor) -> Any:
-        embeddings, length = self.network.deberta.embeddings, ids.shape[1]
-        tokens = embeddings.LayerNorm(embeddings.word_embeddings(ids))
-        rows = self.rows[:length, :length]
+        distances = self.distances(ids)
+        tokens = self.below_the_top(ids, *distances)
+        return torch.cat([top(tokens, *distances) for top in self.tops], dim=1)
+
+    def distances(self, texts: torch.Tensor) -> tuple[torch.Tensor, slice]:
+        """The part of the table of positions that such texts use, and each two tokens' row in it."""
+        rows = self.rows[: texts.shape[1], : texts.shape[1]]
         used = slice(rows.min(), rows.max() + 1)
-        rows = (rows - used.start).expand(ids.shape[0], self.layers[0].heads, -1, -1).contiguous()
+        return (rows - used.start).expand(texts.shape[0], self.heads, -1, -1).contiguous(), used
+
+    def below_the_top(self, ids: torch.Tensor, rows: torch.Tensor, used: slice) -> Any:
+        tokens = self.embeddings.LayerNorm(self.embeddings.word_embeddings(ids))
+        for layer in self.lower:
+            tokens = layer(tokens, tokens, rows, used)
+        return tokens
+
+
+class Top(torch.nn.Module):  # type: ignore[misc]
+    def __init__(self, layers: Any, pooler: Any, classifier: Any) -> None:
+        super().__init__()
+        self.layers, self.pooler, self.classifier = layers, pooler, classifier
+
+    def forward(self, tokens: torch.Tensor, rows: torch.Tensor, used: slice) -> Any:
         for layer in self.layers[:-1]:
             tokens = layer(tokens, tokens, rows, used)
-        first = self.layers[-1](tokens[:, :1], tokens, rows[:, :, :1], used)
-        return self.network.classifier(self.network.pooler(first))
+        return self.classifier(self.pooler(self.layers[-1](tokens[:, :1], tokens, rows[:, :, :1], used)))
+
+    def adapted(self, adapter: Mapping[str, torch.Tensor]) -> "Top":
+        """A copy with the adapter's own classifier, and its low-rank changes to the weights (Hu et al. 2022)."""
+        top = copy.deepcopy(self).requires_grad_(False)
+        for name, module in top.named_modules():
+            if f"{name}.up" in adapter:
+                module.weight += adapter[f"{name}.up"].float() @ adapter[f"{name}.down"].float()
+        top.classifier = torch.nn.Linear(top.classifier.in_features, 1)
+        top.classifier.load_state_dict({name: adapter[f"classifier.{name}"] for name in ("weight", "bias")})
+        return cast(Top, top)
 
 
 class _Layer(torch.nn.Module):  # type: ignore[misc]

@@ -1,11 +1,14 @@
 """Loads a pretrained network into PyTorch, and exports it to ONNX."""
 
+import hashlib
 import io
 import warnings
+from pathlib import Path
 from typing import Any, Literal
 
 import torch
 import transformers
+from safetensors.torch import load_file
 
 from sasgrade_core.errors import InputError
 from sasgrade_core.places import HubModel
@@ -40,9 +43,15 @@ class _FirstOutput(torch.nn.Module):  # type: ignore[misc]
         return self.network(**dict(zip(input_names(self.network), inputs, strict=True)))[0]
 
 
-def as_onnx(network: Any) -> bytes:
+def adapter_file(network: Any) -> Path:
+    """An adapter fits only the weights that it was trained on, so it is named after a digest of some of them."""
+    last_weights = list(network.parameters())[-2].detach().numpy()
+    return Path(__file__).with_name("adapters") / f"{hashlib.sha256(last_weights).hexdigest()[:12]}.safetensors"
+
+
+def as_onnx(network: Any, adapter: Path | None = None) -> bytes:
     if is_deberta_classifier(network):
-        return _exported(LeanDeberta(network.cpu()), ["input_ids"])
+        return _exported(LeanDeberta(network.cpu(), adapter and load_file(adapter)), ["input_ids"])
     return _exported(_FirstOutput(network.cpu()), input_names(network))
 
 

@@ -9,7 +9,7 @@ from sasgrade_core.measures.protocol import Pair
 from sasgrade_core.parts import encoder
 from sasgrade_jobs.engine.task import Task
 from sasgrade_jobs.inputs.hub import model_json
-from sasgrade_jobs.networks.packing import check_runs, packed
+from sasgrade_jobs.networks.packing import check_runs, packed_encoder
 from sasgrade_jobs.outcome import Outcome
 
 # These families say only on their model page how they are to be used, and their ONNX copies lack the files for it.
@@ -20,7 +20,7 @@ _FAMILY_POOLINGS = {"bge": "cls"}
 def run(task: Task) -> Outcome:
     settings = task.settings(encoder.PART)
     recorded = {"name": settings.name, "pooling": settings.pooling or _pooling(settings), "prefix": _prefix(settings)}
-    part = Part(recorded, packed(settings, "tokens"))
+    part = Part(recorded, packed_encoder(settings))
     check_runs(
         lambda: Encoder(part, task.analyzer).similarity([Pair("a check", "a trial")]),
         "encoder",

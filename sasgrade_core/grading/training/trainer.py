@@ -14,6 +14,7 @@ from sasgrade_core.answers.identity import identities, question_identities, word
 from sasgrade_core.arrays import Array
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
+from sasgrade_core.grading.alternatives import with_alternatives
 from sasgrade_core.grading.chances import dispersion_of
 from sasgrade_core.grading.claims import KeyPoints, Levels, scheme_of
 from sasgrade_core.grading.course import are_varied, differing
@@ -44,7 +45,8 @@ def cases_to_learn(answer: Answer) -> list[Answer]:
     """The answer against each claim whose credit its grade shows. Key points are learnt apart."""
     scheme = scheme_of(answer)
     if not isinstance(scheme, Levels):
-        return [] if answer.grade is None or isinstance(scheme, KeyPoints) else [answer]
+        is_of_use = answer.grade is not None and not isinstance(scheme, KeyPoints)
+        return [replace(answer, question=with_alternatives(answer.question))] if is_of_use else []
     share = np.nan if answer.grade is None else scheme.credit_of(answer.grade)
     credits = np.where(np.isnan(scheme.marks(answer)), share, scheme.marks(answer))
     return [

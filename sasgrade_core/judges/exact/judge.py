@@ -38,6 +38,8 @@ def _remarks(toolkit: Toolkit, reading: Reading) -> list[Remark]:
     if nearest is None or not nearest.answer:
         return remarks
     differences = mismatches(nearest, toolkit.get(annotation.PART).annotator.is_known)
+    if sum(wording.stems <= reading.text.stems for wording in reading.references if wording.stems) > 1:
+        differences = [found for found in differences if found.kind != OPTIONS]  # To name two right ones is no hedge.
     remarks += [Remark(_finding_of(found), found.kind, found.reference, found.answer) for found in differences]
     if nearest.is_brief or nearest.is_nearly_a_copy:
         remarks.append(Remark("close", ""))

@@ -41,7 +41,8 @@ class Number:
             return True
         if other.decimals > 1 and not self.decimals and self.magnitude % 1:  # A fraction, written as a decimal.
             return math.isclose(round(self.magnitude, other.decimals), other.magnitude)
-        return self.decimals > 1 and math.isclose(round(other.magnitude, self.decimals), self.magnitude)
+        has_two_digits = self.decimals > 1 or (self.decimals == 1 and abs(self.magnitude) >= 1)
+        return has_two_digits and math.isclose(round(other.magnitude, self.decimals), self.magnitude)
 
     def is_same_share(self, other: "Number") -> bool:
         """As with 25% and 0.25."""
