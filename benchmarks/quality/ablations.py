@@ -51,7 +51,11 @@ def without_neighbours(weights: Weights) -> Weights:
 def ablations() -> Iterator[tuple[str, Change, AbstractContextManager[object]]]:
     yield "Nothing", lambda weights: weights, nullcontext()
     yield "Likeness to the best of the class", lambda w: w.model_copy(update={"in_class": w.alone}), nullcontext()
-    yield "The adapter's weight on brief claims", lambda w: w.model_copy(update={"of_parts": _but(w.of_parts, "adapter")}), nullcontext()
+    yield (
+        "The adapter's weight on brief claims",
+        lambda w: w.model_copy(update={"of_parts": _but(w.of_parts, "adapter")}),
+        nullcontext(),
+    )
     for name, findings in CHECKS.items():
         yield name, without_checks(findings), nullcontext()
     yield "The course's line", lambda w: w, patch("sasgrade_core.grading.course.are_varied", return_value=False)

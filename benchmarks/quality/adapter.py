@@ -49,16 +49,14 @@ class Example(NamedTuple):
 
 
 def left_out_with(case: Answer) -> str:
-    """Half of the cases' questions are left out with each course, so that every case has an adapter that is new to it."""
+    """Half of the cases' questions are left out with each course, so every case is new to one adapter."""
     return LEARNT[zlib.crc32(case.question.prompt.encode()) % len(LEARNT)]
 
 
 def examples(left_out: str = "") -> list[Example]:
     courses = [course.fitted.read() for name in LEARNT for course in COURSES if course.name == name and course.fitted]
     real = [
-        Example(answer, place, 1)
-        for place, name in enumerate(LEARNT)
-        for answer in courses[place] * (name != left_out)
+        Example(answer, place, 1) for place, name in enumerate(LEARNT) for answer in courses[place] * (name != left_out)
     ]
     cases = [Example(case, len(LEARNT), 1) for case in 2 * (hard_training_cases() + wording_cases())]
     cases += [Example(answer, len(LEARNT), 0.6) for answer in trivia_answers()]

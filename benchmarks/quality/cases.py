@@ -27,7 +27,14 @@ def main(*models: str) -> None:
                 results = scorer.score_class([replace(case, max_grade=max_grade) for case in cases], alone=True)
                 accepted, reviewed = np.array([(result.accept, result.needs_review) for result in results]).T
                 is_right = np.array(labels)
-                outcomes = ~accepted, ~accepted | reviewed, accepted, accepted | reviewed, ~reviewed, accepted == is_right
+                outcomes = (
+                    ~accepted,
+                    ~accepted | reviewed,
+                    accepted,
+                    accepted | reviewed,
+                    ~reviewed,
+                    accepted == is_right,
+                )
                 among = ~is_right, ~is_right, is_right, is_right, np.ones(len(cases), bool), ~reviewed
                 counts = (f"{met[of].sum()} of {of.sum()}" for met, of in zip(outcomes, among, strict=True))
                 rows.append([f"`{file}`", f"`{name}`", max_grade, *counts])

@@ -15,7 +15,14 @@ from benchmarks.data import HERE
 from benchmarks.quality import kept
 from benchmarks.quality.adapter import LEARNT, left_out_with
 from benchmarks.quality.courses import COURSES
-from benchmarks.quality.training_cases import gaming_cases, hard_training_cases, key_point_traps, marked_key_points, trivia_answers, wording_cases
+from benchmarks.quality.training_cases import (
+    gaming_cases,
+    hard_training_cases,
+    key_point_traps,
+    marked_key_points,
+    trivia_answers,
+    wording_cases,
+)
 from sasgrade_core.answers.answer import Answer, classes_of, rubric_of
 from sasgrade_core.arrays import Array
 from sasgrade_core.grading.claims import KeyPoints, Scheme, scheme_of
@@ -111,7 +118,7 @@ def examined(answers: Sequence[Answer], networks: tuple[str, ...], left_out: str
     for answer in answers:
         classes[scheme_of(answer)].append(answer)
     has_key_points = isinstance(next(iter(classes)), KeyPoints)
-    by_all = not has_key_points or "encoder" in networks and "entailment" in networks
+    by_all = not has_key_points or ("encoder" in networks and "entailment" in networks)
     found = kept.examiner(name, kept.NETWORKS if by_all else networks, left_out).findings(classes)
     findings, sizes = Findings.joined(list(found.values())), [len(of_class) for of_class in found.values()]
     shares = [
@@ -223,7 +230,7 @@ def refit_checks(
 def with_cases(
     courses: Sequence[Examined], first: Sequence[Array], cases: Sequence[tuple[Examined, float]], alone: Regression
 ) -> tuple[dict[str, Array], Array, Array, Array]:
-    """Values, shares, log-odds and weights: of the real answers at their own level, and of the cases under either marking."""
+    """Values, shares, log-odds and weights: of real answers at their own level, and of cases under either marking."""
     marked = [(of_cases, weight / 2, is_partial) for of_cases, weight in cases for is_partial in (False, True)]
     values = [course.values(course.is_partial) for course in courses] + [c.values(partial) for c, _, partial in marked]
     joined = {name: np.concatenate([of_set[name] for of_set in values]) for name in values[0]}

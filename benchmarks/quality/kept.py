@@ -16,16 +16,16 @@ from benchmarks.data import HERE, model, ready
 from benchmarks.quality import adapter
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.arrays import Array
+from sasgrade_core.bundles.part import Part
 from sasgrade_core.grading.estimate import Estimator
 from sasgrade_core.grading.examiner import Examiner
 from sasgrade_core.grading.grader import Grader
 from sasgrade_core.grading.weights import Weights
-from sasgrade_core.bundles.part import Part
 from sasgrade_core.measures.entailment import Entailment
 from sasgrade_core.parts import entailment
-from sasgrade_jobs.networks.pytorch import as_onnx
 from sasgrade_core.records import digest
 from sasgrade_core.registry.cache import cache_root
+from sasgrade_jobs.networks.pytorch import as_onnx
 
 NETWORKS = ("encoder", "entailment", "adapter")
 WITHOUT_NETWORKS = ("attempt", "exact", "words")

@@ -1,4 +1,4 @@
-"""How often ``ready``'s verdicts on the key points of ucf-physics agree with its two graders' marks, given no grades."""
+"""How often ``ready``'s verdicts on the key points of ucf-physics agree with its graders' marks, given no grades."""
 
 import csv
 
@@ -16,7 +16,11 @@ def main() -> None:
     with data("answers/ucf-physics/marks/by-point.csv").open(encoding="utf-8") as file:
         marks = {(row["id"], row["point_id"]): (row["grader_a"], row["grader_b"]) for row in csv.DictReader(file)}
     verdicts = [
-        (point.is_sure, point.verdict == MET, np.mean(np.array(marks[answer.id, point.name], float) == CREDIT[point.verdict]))
+        (
+            point.is_sure,
+            point.verdict == MET,
+            np.mean(np.array(marks[answer.id, point.name], float) == CREDIT[point.verdict]),
+        )
         for answer, grade in zip(answers, grader_with(None).grade(answers), strict=True)
         for point in (grade.rubric.key_points if grade.rubric else ())
     ]

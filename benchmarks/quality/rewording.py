@@ -1,4 +1,4 @@
-"""Model-written frames in which students put a brief answer. Each is filled both ways round, so only the place counts."""
+"""Model-written frames in which students put a brief answer. Each is filled both ways round."""
 
 import random
 from collections.abc import Iterator
@@ -70,4 +70,9 @@ def reworded(answers: list[Answer], rng: random.Random) -> Iterator[Answer]:
         yield case(frame.format(meant=good, dropped=bad), 1)
         yield case(frame.format(meant=bad, dropped=good), 0)
     one, other = rng.sample([good, bad], 2)
-    yield case(rng.choice(_EVADING).format(one=one, other=other) if rng.random() < 0.6 else rng.choice(_DENYING).format(one=good), 0)
+    yield case(
+        rng.choice(_EVADING).format(one=one, other=other)
+        if rng.random() < 0.6
+        else rng.choice(_DENYING).format(one=good),
+        0,
+    )

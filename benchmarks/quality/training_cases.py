@@ -48,7 +48,7 @@ def _written(table: Path) -> list[Answer]:
 
 
 def trivia_answers() -> list[Answer]:
-    """Of EVOUNA, judged by people. Most are those that the reference's words alone would get wrong, or no better."""
+    """Of EVOUNA, judged by people. Most do not hold the reference, since those that do teach little."""
     read = answers("evouna")
     shuffled = [read[row] for row in np.random.default_rng(0).permutation(len(read))]
     by_kind = defaultdict(list)

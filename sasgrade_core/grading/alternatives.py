@@ -18,7 +18,7 @@ def with_alternatives(question: Question) -> Question:
 
 
 def _alternatives(reference: str, prompt: str) -> list[str]:
-    """An "or" is not enough, as in "by value or by reference". The reference or the question must say that one will do."""
+    """An "or" is not enough, as in "by value or by reference". One of the two texts must say that one will do."""
     for words in (language.values for language in languages().values() if language.values.any_one_of):
         opening = re.match(rf"\W*(?:{words.any_one_of})[\s:–-]*", reference, re.IGNORECASE)
         listing = reference[opening.end() if opening else 0 :]

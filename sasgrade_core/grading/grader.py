@@ -50,6 +50,8 @@ class _Draft:
     """Each answer's variance, as a share of a single claim's. A sum of clear claims varies little."""
     is_unread: Array
     evidence: list[list[PointEvidence]]
+    shipped_dispersion: Array
+    """An answer to a brief claim is mostly all right or all wrong, so a doubt about it is not settled by part marks."""
     trained_dispersion: float | None
     """If the bundle was trained on this course."""
 
@@ -111,6 +113,7 @@ class Grader:
         whole = {name: sum(of_claim[name] for of_claim in views) / len(views) for name in views[0] if name in kernel}
         fit = QuestionFit(kernel, whole, scores, shares, wordings)
 
+        brevity = findings.values["brevity"] if len(views) == 1 else np.zeros(len(members))
         dispersion = shifts.dispersion if shifts else None
         if trained:
             # It errs too little on its own training answers to show anything of the course.
@@ -125,6 +128,7 @@ class Grader:
             clarity=ratio(scheme.steepness(credits, is_partial=is_partial), scores * (1 - scores)),
             is_unread=findings.values[UNREAD].reshape(credits.shape).max(axis=1) > 0,
             evidence=_evidence(findings, estimate) if isinstance(scheme, KeyPoints) else [],
+            shipped_dispersion=brevity + (1 - brevity) * self.estimator.weights.dispersion,
             trained_dispersion=dispersion,
         )
 
@@ -136,7 +140,7 @@ class Grader:
             heeded = course if course.is_calibrated or draft.trained_dispersion is None else no_course
             scores, variances = heeded.corrected(draft.fit)
             if per_variance is None:
-                dispersions = draft.clarity * (draft.trained_dispersion or self.estimator.weights.dispersion)
+                dispersions = draft.clarity * (draft.trained_dispersion or draft.shipped_dispersion)
             else:
                 dispersions = draft.clarity * per_variance * variances
             is_calibrated = course.is_calibrated or draft.trained_dispersion is not None
@@ -194,7 +198,9 @@ class Grader:
         credits = np.where(np.isnan(marks), credits, marks)
         if isinstance(scheme, Levels):
             return verdicts.on_levels(scheme, answer, credits, dispersion, analyzer)
-        return verdicts.on_key_points(scheme, answer, credits, draft.evidence[place], analyzer, aim=median, caution=caution)
+        return verdicts.on_key_points(
+            scheme, answer, credits, draft.evidence[place], analyzer, aim=median, caution=caution
+        )
 
 
 def _scaled(grade: Grade, factor: float) -> Grade:
@@ -218,7 +224,9 @@ def _dispersion_per_variance(course: Course, drafts: Sequence[_Draft]) -> float:
 def _evidence(findings: Findings, estimate: Estimate) -> list[list[PointEvidence]]:
     spans = [next(remark.in_answer for remark in made if remark.finding == EVIDENCE) for made in findings.remarks]
     borne_out = next(findings.values[name] for name in _BEARING_OUT if name in findings.values)
-    rows = zip(spans, borne_out.tolist(), estimate.contradicted.ravel().tolist(), findings.values["repeat"], strict=True)
+    rows = zip(
+        spans, borne_out.tolist(), estimate.contradicted.ravel().tolist(), findings.values["repeat"], strict=True
+    )
     found = [PointEvidence(span or (0, 0), stated, lost, bool(is_repeat)) for span, stated, lost, is_repeat in rows]
     claims = estimate.credits.shape[1]
     return [found[start : start + claims] for start in range(0, len(found), claims)]

@@ -17,6 +17,7 @@ from sasgrade_core.bundles.bundle import Bundle
 from sasgrade_core.bundles.manifest import Manifest, Probe, of_part
 from sasgrade_core.errors import InputError, choices
 from sasgrade_core.grading.result import GRADER
+from sasgrade_core.grading.weights import release
 from sasgrade_core.judges.exact.judge import compare
 from sasgrade_core.judges.exact.sameness import is_same
 from sasgrade_core.measures.combined import COMBINED
@@ -139,7 +140,7 @@ class Model:
 
     def check_probes(self, names: Sequence[str] = ()) -> None:
         """The grader's rules are those of this release, so under another its probes may move."""
-        is_of_this_release = self.manifest.lineage.packages.get("sasgrade") == SASGRADE_VERSION
+        is_of_this_release = release().items() <= self.manifest.lineage.packages.items()
         for built in self.manifest.probes:
             for name, score in self.probe(built.answer, built.reference, names).scores.items():
                 if name == GRADER and not is_of_this_release:

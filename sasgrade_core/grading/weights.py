@@ -11,7 +11,8 @@ from math import prod
 import numpy as np
 
 from sasgrade_core.arrays import Array
-from sasgrade_core.records import Record
+from sasgrade_core.records import Record, digest
+from sasgrade_core.version import SASGRADE_VERSION
 
 KEY_POINTS = "key points"
 PARTIAL_CREDIT = "partial_credit"
@@ -65,6 +66,11 @@ def shipped() -> list[Weights]:
     """Those with the most judges first. The last needs no network."""
     text = (files("sasgrade_core.grading") / "weights.json").read_text("utf-8")
     return [Weights.model_validate(weights) for weights in json.loads(text)]
+
+
+def release() -> dict[str, str]:
+    """What fixes a grade beside the bundle, as its lineage records it."""
+    return {"sasgrade": SASGRADE_VERSION, "shipped weights": digest([of.model_dump() for of in shipped()])[:12]}
 
 
 def shipped_for(judges: Collection[str]) -> Weights:

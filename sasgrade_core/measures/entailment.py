@@ -1,5 +1,6 @@
 """Whether an answer supports or contradicts the reference, by a pretrained model of natural language inference."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from threading import Lock
@@ -105,7 +106,7 @@ class Entailment:
 
     def _chances(self, logits: Array) -> Inference:
         if self._has_an_adapter:
-            return Inference(*_softmax(logits[:-1])[self._labels].tolist(), earned=_softmax(np.append(logits[-1], 0))[0])
+            return Inference(*_softmax(logits[:-1])[self._labels].tolist(), earned=1 / (1 + math.exp(-logits[-1])))
         support, contradiction = _softmax(logits)[self._labels].tolist()
         return Inference(support, contradiction, earned=support)
 

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from meaning_cases import other_cases
@@ -97,3 +98,15 @@ def test_what_the_judges_cannot_read_goes_to_a_person(scorer):
         ("attachment", True),
         ("other language", True),
     ]
+
+
+@pytest.mark.stack
+@pytest.mark.parametrize("max_grade", [1, 5])
+def test_answers_as_students_word_them_are_judged_rightly_or_sent_to_review(ready, max_grade):
+    answers, is_right = zip(*other_cases("student-wording.jsonl"), strict=True)
+    results = ready.score_class([replace(answer, max_grade=max_grade) for answer in answers], alone=True)
+    agreed = np.array([result.accept for result in results]) == is_right
+    is_unread = ~np.array([result.needs_review for result in results])
+    assert agreed.mean() >= 0.85
+    assert is_unread.mean() >= 0.4
+    assert agreed[is_unread].mean() >= 0.92

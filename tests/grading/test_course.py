@@ -45,7 +45,7 @@ def test_leaving_one_out_equals_solving_the_whole_process_without_it(sizes, seed
     scores, shares = (np.concatenate([question[at] for question in questions]) for at in (1, 2))
     within = [kernels(views, own, *[np.arange(len(own))] * 2).sum(axis=0) * 0.001 for views, own, _ in questions]
     line = np.column_stack([np.ones(len(scores)), scores - 0.5])
-    covariance = block_diag(*within) + line @ np.diag([0.25, 1]) @ line.T + KERNEL["noise"] * np.eye(len(scores))
+    covariance = block_diag(*within) + line @ np.diag([0.05, 0.1]) @ line.T + KERNEL["noise"] * np.eye(len(scores))
     held_out = np.concatenate([Course(fits).corrected(of_question)[0] for of_question in fits])
     for row in range(len(scores)):
         others = np.arange(len(scores)) != row

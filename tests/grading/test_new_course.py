@@ -12,6 +12,9 @@ import pytest
 
 from sasgrade_core import Answer, InputError, Question, Scorer
 from sasgrade_core.answers.readers import read_answers
+from sasgrade_core.bundles.part import Part
+from sasgrade_core.grading.grader import Grader
+from sasgrade_core.grading.model import Model
 from sasgrade_core.grading.weights import shipped
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.storage import Location
@@ -71,8 +74,14 @@ def scorer(request):
 
 
 def test_the_shipped_weights_cover_every_choice_of_networks():
-    choices = [{"encoder", "entailment"}.intersection(weights.judges) for weights in shipped()]
-    assert choices == [{"encoder", "entailment"}, {"entailment"}, {"encoder"}, set()]
+    choices = [{"encoder", "entailment", "adapter"}.intersection(weights.judges) for weights in shipped()]
+    assert choices == [
+        {"encoder", "entailment", "adapter"},
+        {"encoder", "entailment"},
+        {"entailment"},
+        {"encoder"},
+        set(),
+    ]
 
 
 def test_a_network_that_the_weights_were_not_fitted_with_counts_all_the_same(ready):
@@ -181,6 +190,26 @@ def test_a_build_from_a_dump_without_answers_has_the_same_grader(project, ready)
     ours, theirs = open_bundle("tiny", project.registry), open_bundle("ready", ready.registry)
     assert ours.part("grader").settings == theirs.part("grader").settings
     assert Scorer.load("tiny", project.registry).score_class(NEW)[0].mode == "class"
+
+
+def test_a_corpus_model_counts_without_grades_as_far_as_it_knows_the_claim(tiny):
+    toolkit = Model(open_bundle("tiny", tiny.registry)).toolkit
+    first, second, third = TOPICS["Sailing"].split()[:3]
+    answers = [Answer(second, Question((f"{first} {third}",))), Answer("zorblax", Question(("zorblax quuxite",)))]
+
+    def scores(*lacking):
+        smaller = toolkit.without(lambda kind: kind.name in lacking)
+        return [grade.score for grade in Grader(smaller, Part({"coverage": 0.9}, {}), "untrained").grade(answers)]
+
+    (related, unknown), (unaided, as_before) = scores(), scores("lsa", "esa", "tfidf")
+    assert related > unaided
+    assert unknown == as_before
+
+
+def test_the_card_shows_both_errors_on_unseen_courses(ready, tmp_path):
+    ready.run("show", "ready", "--card", tmp_path / "card.html").ok()
+    card = (tmp_path / "card.html").read_text()
+    assert all(words in card for words in ("9 courses in English", "Wrong, yet passed", "Right, yet failed"))
 
 
 def test_a_profile_with_the_settings_of_an_earlier_release_opens_and_names_them(project):

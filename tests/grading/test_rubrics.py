@@ -119,7 +119,7 @@ def course(count, seed):
     """Its teacher also takes "the mesh holds them" for the point about gluten."""
     rng, answers = random.Random(seed), []
     for number in range(count):
-        said = [text for text in (GAS, OVEN, "The mesh holds bubbles") if rng.random() < 0.5]
+        said = [text for text in (GAS, OVEN, "The mesh holds them") if rng.random() < 0.5]
         text = ". ".join([*said, f"I baked loaf {seed}{number}"])
         answers.append(Answer(text, QUESTION, id=f"{seed}-{number}", grade=len(said) + (GAS in said)))
     return answers

@@ -43,7 +43,7 @@ def test_an_export_gives_the_chances_that_pytorch_gives(tmp_path):
     ours = Model(open_bundle("e", tmp_path / "registry")).toolkit.get(entailment.PART).infer("ship sail", "wind")
     ids = [[WORDS.index(word) for word in ("[CLS]", "ship", "sail", "[SEP]", "wind", "[SEP]")]]
     theirs = network(torch.tensor(ids), token_type_ids=torch.tensor([[0, 0, 0, 0, 1, 1]])).logits.softmax(1)[0].tolist()
-    assert ours == pytest.approx((theirs[2], theirs[0]), abs=1e-5)
+    assert ours[:2] == pytest.approx((theirs[2], theirs[0]), abs=1e-5)
 
 
 @pytest.mark.parametrize("shares_keys", [True, False])
@@ -63,7 +63,31 @@ def test_a_deberta_gives_them_for_texts_of_any_length(tmp_path, shares_keys):
     for premise, chances in zip(premises, ours.values(), strict=True):
         ids = [[WORDS.index(word) for word in ("[CLS]", *premise, "[SEP]", "wind", "[SEP]")]]
         theirs = network(torch.tensor(ids)).logits.softmax(1)[0].tolist()
-        assert chances == pytest.approx((theirs[2], theirs[0]), abs=1e-5)
+        assert chances[:2] == pytest.approx((theirs[2], theirs[0]), abs=1e-5)
+
+
+def test_an_adapter_adds_the_output_of_the_changed_network_and_leaves_the_others(tmp_path):
+    import onnxruntime
+    import torch
+    from safetensors.torch import save_file
+
+    from sasgrade_jobs.networks.pytorch import adapter_file, as_onnx
+
+    layout = {"relative_attention": True, "position_biased_input": False, "pos_att_type": ["p2c", "c2p"]}
+    layout |= {"position_buckets": 32, "norm_rel_ebd": "layer_norm", "pooler_hidden_size": 16, "share_att_key": True}
+    network, ids = write_untrained_bert(tmp_path / "deberta", "deberta-v2", **layout), torch.tensor([[1, 5, 2, 6, 2]])
+    assert not adapter_file(network).exists()
+    up, down, weight, bias = torch.rand(16, 2), torch.rand(2, 16) - 0.5, torch.rand(1, 16), torch.rand(1)
+    adapter = {"pooler.dense.up": up, "pooler.dense.down": down, "classifier.weight": weight, "classifier.bias": bias}
+    save_file(adapter, tmp_path / "adapter")
+    [[ours]] = onnxruntime.InferenceSession(as_onnx(network, tmp_path / "adapter")).run(
+        None, {"input_ids": ids.numpy()}
+    )
+    with torch.no_grad():
+        own = network(ids).logits[0].tolist()
+        network.pooler.dense.weight += up @ down
+        adapted = network.pooler(network.deberta(ids)[0]) @ weight.T + bias
+    assert ours.tolist() == pytest.approx([*own, adapted.item()], abs=1e-4)
 
 
 def test_tuning_is_seeded_and_no_answers_feature_rests_on_its_own_questions_grades(spark, tmp_path):

@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
-from sasgrade_core import InputError, Scorer
+from sasgrade_core import Answer, InputError, Question, Scorer
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.grading.model import Model
 from sasgrade_core.measures.protocol import Pair
@@ -149,3 +149,13 @@ def test_the_marking_can_be_chosen_apart_from_the_scale(project):
     assert (strict.marking, lenient.marking, strict.score < lenient.score) == ("right-or-wrong", "partial", True)
     chosen = scorer.score("By the wind", REFERENCE, max_grade=5, marking="right-or-wrong")
     assert (chosen.marking, chosen.score) == ("right-or-wrong", strict.score)
+
+
+@pytest.mark.parametrize(
+    ("text", "grade"), [("Indeed they do.", 0), ("Indeed they do.", 2), ("Nonsense.", 5), ("Ship", 3)]
+)
+def test_an_explanation_never_speaks_against_the_grade(scorer, text, grade):
+    answer = Answer(text, Question((REFERENCE,)), grade=grade, max_grade=5)
+    [result] = scorer.score_class([answer], graded=[answer], explain=True)
+    expected = {0: "missing", 2: "partly supported", 3: "partly supported", 5: "supported"}
+    assert [claim.verdict for claim in result.explanation.claims] == [expected[grade]]

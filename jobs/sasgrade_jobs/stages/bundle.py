@@ -5,10 +5,10 @@ import json
 from sasgrade_core.bundles.bundle import CARD, MANIFEST
 from sasgrade_core.bundles.manifest import File, Lineage
 from sasgrade_core.grading.model import Model
+from sasgrade_core.grading.weights import release
 from sasgrade_core.parts.table import PARTS
 from sasgrade_core.reports.card import card_page
 from sasgrade_core.text.any_language import language_of
-from sasgrade_core.version import SASGRADE_VERSION
 from sasgrade_jobs.engine.assembly import draft
 from sasgrade_jobs.engine.contents import common_terms
 from sasgrade_jobs.engine.fingerprint import library_version
@@ -59,7 +59,7 @@ def _lineage(plan: Plan) -> Lineage:
     earlier = plan.needed_for("bundle")[:-1]
     checksums = {url: checksum for step in plan.steps.values() for url, checksum in step.sources.items()}
     libraries = {"numpy", "scipy", *(name for step in plan.steps.values() for name in step.libraries)}
-    versions = {name: library_version(name) for name in sorted(libraries)} | {"sasgrade": SASGRADE_VERSION}
+    versions = {name: library_version(name) for name in sorted(libraries)} | release()
     # Locations and Spark's settings may hold credentials, and say nothing about the model.
     private = {"dump": {"files", "mirror", "contact"}, "spark": True, "promote": True, "gate": True, "mlflow": True}
     private["data_gate"] = True
