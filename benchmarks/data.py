@@ -35,11 +35,11 @@ def hard_cases(file: str = "meaning.jsonl") -> tuple[list[Answer], list[bool]]:
     return asked, [case["right"] for case in cases]
 
 
-@cache
 def model(ref: str = "reference") -> Model:
     return Model(open_bundle(ref))
 
 
+@cache
 def ready(language: str = "en") -> Model:
     return model("ready" if language == "en" else f"ready-{language}")
 

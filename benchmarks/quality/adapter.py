@@ -64,7 +64,7 @@ def examples(left_out: str = "") -> list[Example]:
     return real + gaming + [case for case in cases if left_out_with(case.answer) != left_out]
 
 
-class LowRank(torch.nn.Module):
+class LowRank(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, frozen: torch.nn.Linear) -> None:
         super().__init__()
         self.frozen = frozen

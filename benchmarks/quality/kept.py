@@ -33,6 +33,7 @@ _SHAPING = (
     *("judges/**/*", "measures/**/*", "paraphrase/*", "text/**/*"),
     *("grading/alternatives.py", "grading/examiner.py", "grading/passages.py"),
 )
+_model = cache(model)
 
 
 @cache
@@ -45,13 +46,13 @@ def _entailment_without(course: str) -> Entailment:
 
 @cache
 def examiner(name: str = "ready", networks: tuple[str, ...] = NETWORKS, left_out: str = "") -> Examiner:
-    toolkit = model(name).toolkit.without(lambda kind: kind.name in NETWORKS and kind.name not in networks)
+    toolkit = _model(name).toolkit.without(lambda kind: kind.name in NETWORKS and kind.name not in networks)
     is_adapted = left_out in adapter.LEARNT and "adapter" in networks
     if is_adapted:
         toolkit = toolkit.replacing(entailment.PART, _entailment_without(left_out))
     core = HERE.parent / "sasgrade_core"
     files = sorted(file for pattern in _SHAPING for file in core.glob(pattern) if file.suffix in (".py", ".toml"))
-    identity = [model(name).manifest.label, networks, left_out * is_adapted, [file.read_text() for file in files]]
+    identity = [_model(name).manifest.label, networks, left_out * is_adapted, [file.read_text() for file in files]]
     file = cache_root() / "benchmarks" / digest(identity)
     kept: dict[Any, Any] = pickle.loads(file.read()) if file.is_file() else {}
     atexit.register(lambda: file.write(pickle.dumps(kept)))
@@ -62,7 +63,7 @@ def examiner(name: str = "ready", networks: tuple[str, ...] = NETWORKS, left_out
 
 def grader_with(weights: Weights | None, name: str = "ready", left_out: str = "") -> Grader:
     """That of a model without graded answers, with these weights in place of the shipped."""
-    grader = copy.copy(model(name).grader)
+    grader = copy.copy(_model(name).grader)
     weights = weights or grader.estimator.weights
     networks = tuple(network for network in NETWORKS if network in weights.judges)
     grader.examiner = examiner(name, networks, left_out if left_out in adapter.LEARNT else "")

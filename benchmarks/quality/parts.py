@@ -47,6 +47,7 @@ def alone(course: Course) -> list[float | None]:
 
 def main() -> None:
     english = [course for course in COURSES if course.language == "en"]
+    steps: list[tuple[str, str, tuple[str, ...], list[str]]]
     steps = [("`ready` without the adapter and the aligner", "ready", NETWORKS[:2], [])]
     steps += [("The adapter", "ready", NETWORKS, []), ("The aligner: `ready`", "ready", NETWORKS, [ALIGNER])]
     steps.append(("Synonyms and variants in word overlap", "mirror", NETWORKS, [ALIGNER]))

@@ -16,7 +16,7 @@ from sasgrade_core.arrays import Array
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.parts.entailment import EntailmentSettings
 from sasgrade_core.parts.toolkit import Toolkit
-from sasgrade_jobs.networks.packing import label_positions, packed
+from sasgrade_jobs.networks.packing import inference_part
 
 SMALLER = ("nli-deberta-v3-small", "nli-MiniLM2-L6-H768", "nli-deberta-v3-xsmall")
 SURE_WITHIN = 0.2
@@ -57,7 +57,7 @@ def ways() -> Iterator[tuple[str, Grade]]:
     yield "The default, unless the other parts are sure", partial(unless_sure, ready_with(None), ready_with(default))
     for name in SMALLER:
         other = EntailmentSettings(name=f"cross-encoder/{name}")
-        yield f"`{name}`", ready_with(Part({**default.settings, **label_positions(other)}, packed(other, "classes")))
+        yield f"`{name}`", ready_with(inference_part(other))
     yield "None", ready_with(None)
 
 

@@ -11,10 +11,10 @@ from sasgrade_core.measures.combined import blend
 from sasgrade_core.measures.encoder import above
 from sasgrade_core.measures.protocol import Measure, Pair
 from sasgrade_core.paraphrase.corpus import Reading, pair_of
-from sasgrade_core.parts import esa, lsa, tfidf
 from sasgrade_core.parts.toolkit import Toolkit
 from sasgrade_core.text.vocabulary import Vocabulary
 
+_CORPUS_MODELS = ("tfidf", "lsa", "esa")
 _RANDOM_PAIRS, _RANDOM_TERMS = 64, 8
 _BY_CHANCE: WeakKeyDictionary[Measure, float] = WeakKeyDictionary()
 
@@ -28,7 +28,7 @@ def _examine(toolkit: Toolkit, readings: Sequence[Reading]) -> Findings:
     grams = [(reading.reference.letter_grams, reading.text.letter_grams) for reading in readings]
     letters = np.array([len(claimed & said) / (len(claimed) or 1) for claimed, said in grams])
     details = {"prior": blend(similarities or {"letters": letters}, toolkit.combined_weights)}
-    for kind in filter(toolkit.has, (tfidf.PART, lsa.PART, esa.PART)):
+    for kind in (kind for kind in toolkit.kinds if kind.name in _CORPUS_MODELS):
         measure, arrays = toolkit.get(kind), toolkit.stored(kind.name).arrays
         if measure not in _BY_CHANCE:
             _BY_CHANCE[measure] = _by_chance(measure, arrays["terms"], arrays["idf"])

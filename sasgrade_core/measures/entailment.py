@@ -105,10 +105,8 @@ class Entailment:
         return logits
 
     def _chances(self, logits: Array) -> Inference:
-        if self._has_an_adapter:
-            return Inference(*_softmax(logits[:-1])[self._labels].tolist(), earned=1 / (1 + math.exp(-logits[-1])))
-        support, contradiction = _softmax(logits)[self._labels].tolist()
-        return Inference(support, contradiction, earned=support)
+        support, contradiction = _softmax(logits[:-1] if self._has_an_adapter else logits)[self._labels].tolist()
+        return Inference(support, contradiction, 1 / (1 + math.exp(-logits[-1])) if self._has_an_adapter else support)
 
 
 def _softmax(logits: Array) -> Array:

@@ -109,4 +109,4 @@ def test_answers_as_students_word_them_are_judged_rightly_or_sent_to_review(read
     is_unread = ~np.array([result.needs_review for result in results])
     assert agreed.mean() >= 0.85
     assert is_unread.mean() >= 0.4
-    assert agreed[is_unread].mean() >= 0.92
+    assert agreed[is_unread].mean() >= 0.95

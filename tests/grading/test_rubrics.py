@@ -115,11 +115,11 @@ def test_full_marks_bring_no_word_of_what_is_missing(scorer):
     assert "missing" not in result.rubric.feedback
 
 
-def course(count, seed):
-    """Its teacher also takes "the mesh holds them" for the point about gluten."""
+def course(count, seed, other_words="The mesh holds bubbles"):
+    """Its teacher also takes these other words for the point about gluten."""
     rng, answers = random.Random(seed), []
     for number in range(count):
-        said = [text for text in (GAS, OVEN, "The mesh holds them") if rng.random() < 0.5]
+        said = [text for text in (GAS, OVEN, other_words) if rng.random() < 0.5]
         text = ". ".join([*said, f"I baked loaf {seed}{number}"])
         answers.append(Answer(text, QUESTION, id=f"{seed}-{number}", grade=len(said) + (GAS in said)))
     return answers
@@ -135,7 +135,7 @@ def as_marks(answer):
 
 @pytest.mark.parametrize("given_as", [lambda answer: answer, as_marks])
 def test_it_learns_from_totals_or_from_the_marks_of_one_point(scorer, given_as):
-    new, graded = course(20, 1), list(map(given_as, course(40, 2)))
+    new, graded = course(20, 1, "The mesh holds them"), list(map(given_as, course(40, 2, "The mesh holds them")))
     before, after = scorer.score_class(new), scorer.score_class(new, graded=graded)
     assert mean_error(after, new) < 0.1 < mean_error(before, new)
     assert {one.calibrated for one in after} == {graded[0].grade is not None}

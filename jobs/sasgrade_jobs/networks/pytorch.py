@@ -51,7 +51,7 @@ def adapter_file(network: Any) -> Path:
 
 def as_onnx(network: Any, adapter: Path | None = None) -> bytes:
     if is_deberta_classifier(network):
-        return _exported(LeanDeberta(network.cpu(), adapter and load_file(adapter)), ["input_ids"])
+        return _exported(LeanDeberta(network.cpu(), load_file(adapter) if adapter else None), ["input_ids"])
     return _exported(_FirstOutput(network.cpu()), input_names(network))
 
 
