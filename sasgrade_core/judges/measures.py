@@ -16,7 +16,8 @@ from sasgrade_core.text.vocabulary import Vocabulary
 
 _CORPUS_MODELS = ("tfidf", "lsa", "esa")
 _RANDOM_PAIRS, _RANDOM_TERMS = 64, 8
-_BY_CHANCE: WeakKeyDictionary[Measure, float] = WeakKeyDictionary()
+_CORPORA: WeakKeyDictionary[Measure, tuple[Vocabulary, float]] = WeakKeyDictionary()
+"""Of each loaded corpus model, its terms and its likeness by chance. So its files are opened only once."""
 
 
 def _examine(toolkit: Toolkit, readings: Sequence[Reading]) -> Findings:
@@ -29,12 +30,14 @@ def _examine(toolkit: Toolkit, readings: Sequence[Reading]) -> Findings:
     letters = np.array([len(claimed & said) / (len(claimed) or 1) for claimed, said in grams])
     details = {"prior": blend(similarities or {"letters": letters}, toolkit.combined_weights)}
     for kind in (kind for kind in toolkit.kinds if kind.name in _CORPUS_MODELS):
-        measure, arrays = toolkit.get(kind), toolkit.stored(kind.name).arrays
-        if measure not in _BY_CHANCE:
-            _BY_CHANCE[measure] = _by_chance(measure, arrays["terms"], arrays["idf"])
-        ids = [Vocabulary(arrays["terms"]).ids(list(reading.reference.stems)) for reading in readings]
+        measure = toolkit.get(kind)
+        if measure not in _CORPORA:
+            arrays = toolkit.stored(kind.name).arrays
+            _CORPORA[measure] = Vocabulary(arrays["terms"]), _by_chance(measure, arrays["terms"], arrays["idf"])
+        vocabulary, by_chance = _CORPORA[measure]
+        ids = [vocabulary.ids(list(reading.reference.stems)) for reading in readings]
         details[f"known_{kind.name}"] = np.array([np.sum(of_claim >= 0) / (len(of_claim) or 1) for of_claim in ids])
-        details[f"likeness_{kind.name}"] = above(_BY_CHANCE[measure], similarities[kind.name])
+        details[f"likeness_{kind.name}"] = above(by_chance, similarities[kind.name])
     return Findings.of("measures", details=similarities | details)
 
 
