@@ -21,9 +21,10 @@ test:  ## Run the tests that need no outside server
 	@infra/setup.sh $(DEV)
 	$(BIN)/pytest -m "not stack" --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-test-stack:  ## Install Chromium, MinIO, MLflow, spaCy and PyTorch, and run the tests that use them, a scheduler or a cluster
+test-stack:  ## Install Chromium, MinIO, MLflow, llama.cpp, spaCy and PyTorch, and run the tests that use them, a scheduler or a cluster
 	@infra/setup.sh $(DEV),spacy,stack,torch
-	@infra/conda-package.sh minio-server spacy-model-de_core_news_sm docker-compose
+	@infra/conda-package.sh conda --no-deps minio-server spacy-model-de_core_news_sm docker-compose
+	@infra/conda-package.sh llama 'llama.cpp=*=cpu*'
 	$(BIN)/pytest -m stack
 
 lint:  ## Check style, types and import rules

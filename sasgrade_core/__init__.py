@@ -15,14 +15,18 @@ if TYPE_CHECKING:
     from sasgrade_core.grading.explanation import Explanation
     from sasgrade_core.grading.result import LevelResult, PointResult, Result, RubricResult
     from sasgrade_core.grading.scorer import Scorer
+    from sasgrade_core.judges.language_model.reply import Opinion
+    from sasgrade_core.judges.language_model.server import LanguageModel
 
 __all__ = [
     "Answer",
     "Explanation",
     "InputError",
     "KeyPoint",
+    "LanguageModel",
     "Level",
     "LevelResult",
+    "Opinion",
     "PassingFault",
     "PointResult",
     "Question",
@@ -37,6 +41,8 @@ __all__ = [
 # These load NumPy or SciPy. Airflow reads the table of parts each time it parses a DAG, and should not wait for that.
 _IMPORTED_ON_USE = {
     "Explanation": "grading.explanation",
+    "LanguageModel": "judges.language_model.server",
+    "Opinion": "judges.language_model.reply",
     "Scorer": "grading.scorer",
     "read_rubrics": "answers.formats.rubric_table",
     **dict.fromkeys(("KeyPoint", "Level", "Rubric"), "answers.rubric"),

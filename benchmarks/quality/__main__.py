@@ -13,6 +13,8 @@ STUDIES = {
     "ablations": "The same, without each of the grader's mechanisms in turn",
     "cases": "The hard cases in tests/data. Arguments: models, by default ready",
     "rubric_totals": "A rubric, given more and more totals",
+    "judge": "Recorded verdicts of language models as the judge",
+    "taught": "A fast model that those verdicts teach",
     "review": "A simulated teacher on the review page",
     "mohler2011": "A trained grader, with each assignment held out",
     "semeval": "A grader trained on SciEntsBank",

@@ -19,7 +19,7 @@ import torch
 from safetensors.torch import save_file
 
 from benchmarks.data import ready
-from benchmarks.quality.courses import COURSES
+from benchmarks.quality.courses import COURSES, Sample
 from benchmarks.quality.training_cases import gaming_cases, hard_training_cases, trivia_answers, wording_cases
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.measures.entailment import MAX_TOKENS, sentence_pair
@@ -33,18 +33,20 @@ from sasgrade_jobs.networks.deberta import LeanDeberta
 
 LEARNT = ("SciEntsBank", "Beetle")
 """Longer answers, as in SAF and digiklausur, taught it nothing that carried over."""
+IN_GERMAN = Sample("saf/training/german", 800)
+"""Only the multilingual adapter learns these."""
 RANK, LEARNING_RATE, WARM_UP = 8, 1e-3, 0.06
 TOKENS_AT_ONCE, BATCHES_PER_STEP = 256, 4
 CREDITS = (
-    "Trained on SemEval-2013 Task 7 (Dzikovska, Nielsen and others; CC BY-SA), EVOUNA (Wang and others; Apache-2.0) "
-    "and model-written answers. Licence: CC BY-SA."
+    "Trained on SemEval-2013 Task 7 (Dzikovska, Nielsen and others; CC BY-SA), EVOUNA (Wang and others; Apache-2.0), "
+    "model-written answers and, if it is multilingual, SAF (Filighera and others; MIT). Licence: CC BY-SA."
 )
 
 
 class Example(NamedTuple):
     answer: Answer
     course: int
-    """Each has a level of its own. The last is that of all cases."""
+    """Each has a level of its own. After those of ``LEARNT`` come that of all cases, and the German."""
     weight: float
 
 
@@ -94,7 +96,7 @@ class Trainer:
         return [self._known[text] for text in texts]
 
     def train(self, learnt: Sequence[Example], file: Path) -> None:
-        """One pass over them. The texts are English, whatever the network's language."""
+        """One pass over them."""
         torch.manual_seed(0)
         rng = np.random.default_rng(0)
         learnt = [learnt[row] for row in rng.permutation(len(learnt))]
@@ -107,7 +109,7 @@ class Trainer:
         batches = list(equally_long(texts, TOKENS_AT_ONCE))
         steps = np.array_split(rng.permutation(len(batches)), len(batches) // BATCHES_PER_STEP)
 
-        top, levels = self._learning_top(), torch.zeros(len(LEARNT) + 1, requires_grad=True)
+        top, levels = self._learning_top(), torch.zeros(len(LEARNT) + 2, requires_grad=True)
         learning = {name: weight for name, weight in top.named_parameters() if weight.requires_grad}
         optimizer = torch.optim.AdamW([{"params": learning.values()}, {"params": levels, "lr": 0.01}], LEARNING_RATE)
         schedule = torch.optim.lr_scheduler.LambdaLR(
@@ -163,4 +165,5 @@ def without(course: str) -> Path:
 def main(*languages: str) -> None:
     """Afterwards, raise the revision of the stage ``entailment``, build ``ready`` again, and run ``fit``."""
     for language in languages or ("en", "de"):
-        trainer(language).train(examples(), pytorch.adapter_file(trainer(language).network))
+        in_german = [Example(answer, len(LEARNT) + 1, 1) for answer in IN_GERMAN.read() if language != "en"]
+        trainer(language).train(examples() + in_german, pytorch.adapter_file(trainer(language).network))

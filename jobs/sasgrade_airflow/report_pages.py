@@ -7,7 +7,7 @@ from airflow.api_fastapi.core_api.security import requires_access_dag
 from fastapi import Depends, FastAPI, HTTPException, Path
 from fastapi.responses import HTMLResponse
 
-from sasgrade_airflow.steps import use_store_connection
+from sasgrade_airflow.steps import use_connections
 from sasgrade_core.errors import SasgradeError
 from sasgrade_jobs.engine.runs import REPORT, run_folder
 from sasgrade_jobs.engine.workspace import Workspace
@@ -19,7 +19,7 @@ app = FastAPI(openapi_url=None)
 def report(
     dag_id: Annotated[str, Path(pattern=r"^\w[\w.-]*$")], run: Annotated[str, Path(pattern=r"^[0-9a-f]{16}$")]
 ) -> HTMLResponse:
-    use_store_connection()
+    use_connections()
     try:
         page = (run_folder(Workspace.at(), f"{dag_id}-{run}") / REPORT).read()
     except SasgradeError as error:

@@ -19,7 +19,7 @@ from airflow.sdk.log import mask_secret
 if TYPE_CHECKING:
     from sasgrade_jobs.engine.plan import Plan
 
-STORE_CONNECTION = "sasgrade_store"
+STORE_CONNECTION, JUDGE_CONNECTION = "sasgrade_store", "sasgrade_judge"
 
 
 def connection(name: str) -> Connection | None:
@@ -29,8 +29,11 @@ def connection(name: str) -> Connection | None:
         return None
 
 
-def use_store_connection() -> None:
-    """It goes into this process's own environment, and so into no command line, plan or log."""
+def use_connections() -> None:
+    """They go into this process's own environment, and so into no command line, plan or log."""
+    if (judge := connection(JUDGE_CONNECTION)) and judge.password:
+        os.environ["SASGRADE_JUDGE_KEY"] = judge.password
+        mask_secret(judge.password)
     if store := connection(STORE_CONNECTION):
         given = {"AWS_ACCESS_KEY_ID": store.login, "AWS_SECRET_ACCESS_KEY": store.password}
         given |= {key.upper(): value for key, value in store.extra_dejson.items()}
@@ -46,7 +49,7 @@ def working() -> Iterator[None]:
     """Sets up credentials, and turns failures that a retry cannot mend into final ones."""
     from sasgrade_core.errors import GateRefused, InputError
 
-    use_store_connection()
+    use_connections()
     try:
         yield
     except (InputError, GateRefused, ModuleNotFoundError) as error:

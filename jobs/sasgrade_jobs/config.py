@@ -6,7 +6,17 @@ import os
 import sys
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, ValidationInfo, create_model, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    SerializationInfo,
+    SerializerFunctionWrapHandler,
+    ValidationInfo,
+    create_model,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 
 from sasgrade_core.bundles.bundle import MANIFEST
 from sasgrade_core.bundles.manifest import Manifest, Name, Scoring
@@ -97,6 +107,33 @@ class AnswerSet(Record):
     licence: str = ""
 
 
+def _address(url: str) -> str:
+    from sasgrade_core.judges.language_model.server import check_address
+
+    try:
+        check_address(os.path.expandvars(url))
+    except InputError as error:
+        raise ValueError(str(error)) from None
+    return os.path.expandvars(url)
+
+
+class Teacher(Record):
+    """A language model that grades the ungraded rows of ``[[answers]]``."""
+
+    url: Annotated[str, AfterValidator(_address)]
+    model: Word
+    prompt: Source | None = None
+    requests_per_minute: float = Field(600, gt=0)
+    concurrency: Positive = 4
+    timeout: float = Field(120, gt=0)
+    budget: Count = 20_000
+
+    @model_serializer(mode="wrap")
+    def _what_shapes_a_model(self, dump: SerializerFunctionWrapHandler, info: SerializationInfo) -> Any:
+        """A fingerprint and a manifest are dumped with a context. They hold no address, and nothing of the pace."""
+        return {key: value for key, value in dump(self).items() if key in ("model", "prompt") or not info.context}
+
+
 class Gate(GateLimits):
     answers: list[AnswerSet] = Field(min_length=1)
 
@@ -159,6 +196,7 @@ class _Inputs(Record):
     dump: Dump | None = None
     corpora: dict[Name, Corpus] = Field(default_factory=dict)
     answers: list[AnswerSet] = Field(default_factory=list)
+    teacher: Teacher | None = None
 
 
 if TYPE_CHECKING:
@@ -218,6 +256,8 @@ class Profile(_InputsAndParts):
         # With both networks, a model needs no grades to have a grader.
         if not given.get("answers") and all(given.get(part) is not None for part in ("encoder", "entailment")):
             given.setdefault("grader", {})
+        if given.get("teacher") is not None:
+            given.setdefault("grader", {})
         for name, kind in reversed(PARTS.items()):
             if given.get(name) is not None:
                 given = {implied: {} for implied in kind.implies} | given
@@ -236,6 +276,8 @@ class Profile(_InputsAndParts):
     @model_validator(mode="after")
     def _parts_can_be_built(self) -> Self:
         kinds = [PARTS[name] for name in self.parts]
+        if self.teacher and not self.answers:
+            raise ValueError("[teacher] needs [[answers]] to grade")
         for kind in reversed(kinds):
             if kind.languages and self.language not in kind.languages:
                 served = " and ".join(language_of(code).name for code in kind.languages)

@@ -44,7 +44,7 @@ class Stage(Recipe):
 
 
 DATA_GATE = "data_gate"
-_DUMP, _CORPORA, _RELEASE = "read_dump", "select_and_check", "release"
+_DUMP, _CORPORA, _GRADES, _RELEASE = "read_dump", "select_and_check", "learn_from_grades", "release"
 _BEFORE_THE_PARTS = (
     Stage(name="fetch", group=_DUMP, summary="Get the dump and verify its checksums", revision=1, section="dump"),
     Stage(
@@ -108,6 +108,15 @@ _BEFORE_THE_PARTS = (
         after=(DATA_GATE,),
         section="dump",
         outside="this dump's tables are not published",
+    ),
+    Stage(
+        name="teacher",
+        group=_GRADES,
+        summary="Let a language model grade the ungraded answers",
+        revision=1,
+        section="teacher",
+        uses=("answers",),
+        spark=True,
     ),
 )
 _AFTER_THE_PARTS = (
@@ -174,13 +183,14 @@ _AFTER_THE_PARTS = (
 
 def _stage_of(kind: PartKind[Any, Any]) -> Stage:
     rests_on_the_dump = any(stage.name in kind.stage.inputs for stage in _BEFORE_THE_PARTS)
-    return Stage(
+    stage = Stage(
         name=kind.name,
         section=kind.name,
-        group="learn_from_grades" if kind.learns_from_grades else "build_parts",
+        group="build_parts",
         after=(DATA_GATE,) if rests_on_the_dump else (),
         **asdict(kind.stage),
     )
+    return replace(stage, group=_GRADES, inputs=(*stage.inputs, "teacher")) if kind.learns_from_grades else stage
 
 
 def _stage_table() -> dict[str, Stage]:

@@ -37,6 +37,8 @@ class Question:
     id: str = ""
     rubric: Rubric | None = None
     """With one, answers are graded by it, and ``references`` may be empty."""
+    criteria: str = field(default="", compare=False, repr=False)
+    """How the teacher marks, in prose. Only a language model reads it."""
 
     def __post_init__(self) -> None:
         given = [self.references] if isinstance(self.references, str) else self.references
@@ -48,6 +50,7 @@ class Question:
             raise FieldError("The reference is empty. Give the answer that earns full marks.", "reference")
         _check_length("reference", max(self.references, key=len))
         _check_length("question", self.prompt or "")
+        _check_length("criteria", self.criteria)
         _check_length("text", self.text or "", MAX_PASSAGE_CHARACTERS)
 
     @property
@@ -84,6 +87,8 @@ class Answer:
     """A person's verdicts on key points, by their id or wording, or levels by their criterion."""
     name: str = ""
     """The learner's. It is shown, and tells learners apart only where ``student`` is empty."""
+    is_model_labelled: bool = False
+    """A language model gave its grade. That can train an estimate, but not show how far to trust one."""
     source: Row | None = field(default=None, compare=False, repr=False)
     """Where in a table it was read."""
 
@@ -137,7 +142,7 @@ def rubric_of(question: Question) -> Rubric:
 
 def characters_in(question: Question) -> int:
     """In all its texts, those of its rubric too. A cache that keeps a question counts them."""
-    return len(repr(question))
+    return len(repr(question)) + len(question.criteria)
 
 
 def _check_length(kind: str, text: str, limit: int = MAX_ANSWER_CHARACTERS) -> None:

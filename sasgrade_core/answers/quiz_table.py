@@ -90,6 +90,7 @@ def _row(attempt: Attempt, response: Response, question: Question, scale: float 
         "question": question.prompt or response.question,
         "text": question.text,
         "reference": references if references[1:] else references[0],
+        "criteria": question.criteria,
         "answer": text,
         "attachments": response.attachments,
         "grade": grade,

@@ -50,12 +50,6 @@ def files_read(source: Location) -> list[Location]:
     return [*_tables(top_level, "answers"), *_tables(top_level, "questions"), *filter(_is_of_a_corpus, top_level)]
 
 
-def questions_table(folder: Location) -> Location | None:
-    if folder.is_file():
-        return None
-    return _one_table([file for file in folder.files() if file.parent == folder], "questions")
-
-
 def _mohler_2011(folder: Location, files: Sequence[Location]) -> Location | None:
     return next((data for data in (folder, folder / "data") if data / "docs/files" in files), None)
 

@@ -10,32 +10,31 @@ from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.readers import files_read, read_answers
 from sasgrade_core.answers.rows import Row
 from sasgrade_core.answers.rubric_set import RubricSet
+from sasgrade_core.cli.grading import flags_for, grading_flags
 from sasgrade_core.cli.options import (
-    Alone,
     ColumnNames,
     Encoding,
-    MarkingName,
     RegistryUrl,
     RubricFile,
-    SameCourse,
-    Step,
 )
 from sasgrade_core.cli.terminal import progress, say
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.grading.model import Model
-from sasgrade_core.grading.options import AUTO, GradingOptions
+from sasgrade_core.grading.options import AUTO, MAX_ERROR, GradingOptions
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.reports.scored_rows import read_scored
 from sasgrade_core.review.appeal import cases_of, record_page, under_appeal
 from sasgrade_core.storage import Location
 from sasgrade_core.version import SASGRADE_VERSION
 
-_RECORD, _NOTICE = "record.html", "NOT-FOR-THE-STUDENT.txt"
+_RECORD, _NOTICE, _PROMPT = "record.html", "NOT-FOR-THE-STUDENT.txt", "prompt.jinja"
 
 
+@flags_for("options", grading_flags)
 def appeal(
     scored: Annotated[str, Argument(help="What score --out wrote, or the review page's download.")],
     out: Annotated[str, Option(metavar="FOLDER", help="A new folder for the record, which the student may see.")],
+    options: GradingOptions,
     student: Annotated[str | None, Option(metavar="ID", help="Whose grades are under appeal.")] = None,
     question: Annotated[str | None, Option(metavar="ID", help="Only the answer to this question.")] = None,
     answer_id: Annotated[str | None, Option("--id", metavar="ID", help="The answer that has this id.")] = None,
@@ -46,10 +45,6 @@ def appeal(
         Option(metavar="FOLDER", help="Also keep what repeats the grades. It has the whole class's answers."),
     ] = None,
     model: Annotated[str | None, Option(metavar="REF", help="Default: the version that the scores name.")] = None,
-    alone: Alone = False,
-    marking: MarkingName = "auto",
-    step: Step = None,
-    same_course: SameCourse = False,
     column: ColumnNames = None,
     encoding: Encoding = None,
     registry: RegistryUrl = None,
@@ -68,7 +63,6 @@ def appeal(
     loaded = Model.checked(open_bundle(model or label, registry))
     if loaded.manifest.label != label:
         raise InputError(f"These scores are from {label}, and --model {model} is {loaded.manifest.label}.")
-    options = GradingOptions(alone=alone, marking=marking, step=step, same_course=same_course)
     given = loaded.grader.given_grades(read, known)
     row_of = {answer.source.number: row for row, answer in enumerate(read) if answer.source}
     with progress("Repeating the grades"):
@@ -78,10 +72,12 @@ def appeal(
         flags = ["--model", label, *_flags(options), *(["--encoding", encoding] if encoding else [])]
         flags += [word for pair in column or () for word in ("--column", pair)]
         _keep_for_staff(Location.of(staff), {"scored": scored, "graded": graded, "rubric": rubric}, flags)
+        if options.judge:
+            (Location.of(staff) / _PROMPT).write(options.judge.prompt.encode())
     if differing := [case.answer.question.label for case in cases if not case.repeats]:
         warn(
             f"These questions now get other points than in {scored}, and the record says so: {some_of(differing)}. "
-            "Give the --graded, --rubric and other flags that were given to score."
+            "Give the --graded, --rubric, --judge and other flags that were given to score."
         )
     say(f"{len(cases) - len(differing):,} of {len(cases):,} grades repeat. The record is {folder / _RECORD}")
 
@@ -128,4 +124,9 @@ def _flags(options: GradingOptions) -> list[str]:
         flags.append("--alone")
     if options.same_course:
         flags.append("--same-course")
+    if options.max_error != MAX_ERROR:
+        flags += ["--max-error", f"{options.max_error:g}"]
+    if judge := options.judge:
+        flags += ["--judge", judge.url, "--judge-model", judge.model, "--judge-prompt", _PROMPT]
+        flags += ["--judge-unsure"] * judge.unsure_only
     return flags

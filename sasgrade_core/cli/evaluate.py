@@ -16,22 +16,18 @@ from sasgrade_core.answers.output import as_csv
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.answers.sidecars import outside_scores, with_gold_links
+from sasgrade_core.cli.grading import flags_for, grading_flags
 from sasgrade_core.cli.options import (
-    Alone,
     Answers,
     AsJson,
     ColumnNames,
     Encoding,
     Feedback,
-    MarkingName,
     MeasureName,
     ModelRef,
     RegistryUrl,
     Report,
-    ReviewShare,
     RubricFile,
-    SameCourse,
-    Step,
 )
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.terminal import print_table, progress, say
@@ -40,7 +36,7 @@ from sasgrade_core.evaluation import bootstrap
 from sasgrade_core.evaluation.fragment_study import judge_sample
 from sasgrade_core.evaluation.trial import Design, Trial, grader_trial, paraphrase_trial
 from sasgrade_core.grading.model import Model
-from sasgrade_core.grading.options import AUTO, GradingOptions
+from sasgrade_core.grading.options import GradingOptions
 from sasgrade_core.grading.result import GRADER
 from sasgrade_core.parts.table import PARTS
 from sasgrade_core.registry.cache import open_bundle
@@ -51,9 +47,11 @@ _TELLING_WORDS = 20
 _KOLEVA = "With --measure paraphrase, and --folds or --train"
 
 
+@flags_for("options", grading_flags)
 def evaluate(
     answers: Answers,
     model: ModelRef,
+    options: GradingOptions,
     measure: MeasureName = None,
     feedback: Feedback = 0,
     against: Annotated[str | None, Option(metavar="NAME", help="Test the difference to this measure.")] = None,
@@ -72,11 +70,6 @@ def evaluate(
         str | None, Option(metavar="FILE.csv", help="Write fragments to label.", rich_help_panel=_KOLEVA)
     ] = None,
     rubric: RubricFile = None,
-    alone: Alone = False,
-    marking: MarkingName = "auto",
-    step: Step = None,
-    same_course: SameCourse = False,
-    review_share: ReviewShare = None,
     report: Report = None,
     column: ColumnNames = None,
     encoding: Encoding = None,
@@ -107,10 +100,8 @@ def evaluate(
     name = measure or (GRADER if design.splits and "aligner" in loaded.manifest.parts else loaded.default_measure)
     if rubrics and (name != GRADER or GRADER not in loaded.scorers):
         raise InputError("Only a grader follows a rubric. Leave out --measure, and use a model such as ready.")
-    if review_share is not None and name != GRADER:
-        raise InputError("Only a grader asks for reviews, and a measure does not. Leave out --review-share.")
-    if (marking != AUTO or step is not None) and name != GRADER:
-        raise InputError("Only a grader marks, and a measure does not. Leave out --marking and --step.")
+    if name != GRADER:
+        options.check_fit_a_measure()
     if name in never_refitted and design.splits:
         raise InputError(f"The measure {name} is not refitted in folds. Evaluate it on other answers.")
     if name == GRADER and not design.splits and GRADER not in loaded.scorers:
@@ -124,9 +115,6 @@ def evaluate(
             if sample:
                 Location.of(sample).write(as_csv(study.sample()).encode(), is_private=True)
         elif name == GRADER:
-            options = GradingOptions(
-                alone=alone, marking=marking, step=step, same_course=same_course, review_share=review_share
-            )
             trial = grader_trial(loaded, design, show, options)
         else:
             trial = Trial(design.tested_answers, loaded.similarity(design.tested_answers, name, feedback))

@@ -19,6 +19,9 @@ def feedback(
     scored: Annotated[str, Argument(help="What score --out wrote, with a column student.")],
     out: Annotated[str, Option(metavar="FOLDER", help="Where the pages go.")],
     reference: Annotated[bool, Option("--reference", help="Also show the reference answers.")] = False,
+    judge_reasons: Annotated[
+        bool, Option("--judge-reasons", help="Also show the judge's reasons. Read them first: they may quote others.")
+    ] = False,
     step: Rounding = CENT,
     verdicts: Verdicts = False,
     column: ColumnNames = None,
@@ -33,7 +36,8 @@ def feedback(
     for file in pages:
         check_outputs({"--out": file.url}, [scored])
     for file, student in pages.items():
-        file.write(feedback_page(student, step, shows_references=reference).encode(), is_private=True)
+        page = feedback_page(student, step, shows_references=reference, shows_reasons=judge_reasons)
+        file.write(page.encode(), is_private=True)
 
     if others := [file.name for file in folder.files(".html") if file.parent == folder and file not in pages]:
         warn(f"{out} also holds pages that are not from these scores: {some_of(others)}")

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from sasgrade_core.grading.options import Marking
 from sasgrade_core.storage.text import checked_encoding
 
 _REF = "NAME, NAME@ALIAS, NAME@VERSION, or the folder of a pulled bundle."
@@ -39,26 +38,8 @@ Feedback = Annotated[
 RubricFile = Annotated[
     str | None, Option("--rubric", metavar="FILE", help="Grade by the key points or levels in this table.")
 ]
-Alone = Annotated[bool, Option("--alone", help="Grade each answer by itself, without the rest of its class.")]
 Report = Annotated[str | None, Option("--report", metavar="FILE.html", help="Also write a self-contained page.")]
 Force = Annotated[bool, Option("--force", help="Promote whatever speaks against it. This is recorded.")]
-
-
-MarkingName = Annotated[
-    Marking,
-    Option("--marking", help="auto is right-or-wrong on a scale of 1 with no half marks, and else partial."),
-]
-Step = Annotated[
-    float | None,
-    Option("--step", metavar="POINTS", help="Give points in these steps. Default: by the given grades or the scale."),
-]
-SameCourse = Annotated[
-    bool, Option("--same-course", help="New questions belong to the course that the grader was trained on.")
-]
 Verdicts = Annotated[
     bool, Option("--verdicts", help="Give answers that are marked right or wrong either full marks or none.")
-]
-ReviewShare = Annotated[
-    float | None,
-    Option("--review-share", metavar="SHARE", help="Mark just this share for review, as in 0.2, the most doubtful."),
 ]

@@ -15,17 +15,15 @@ from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.language_check import warn_of_other_languages
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
+from sasgrade_core.cli.grading import flags_for, grading_flags
 from sasgrade_core.cli.listening import listen
 from sasgrade_core.cli.options import (
     Answers,
     ColumnNames,
     Encoding,
-    MarkingName,
     ModelRef,
     RegistryUrl,
     RubricFile,
-    SameCourse,
-    Step,
 )
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.terminal import progress, say
@@ -44,16 +42,15 @@ _HOST = "127.0.0.1"
 _TURN_SECONDS = 0.0005
 
 
+@flags_for("options", grading_flags, without=("alone", "review_share"))
 def review(
     answers: Answers,
     model: ModelRef,
+    options: GradingOptions,
     graded: Annotated[
         str, Option(metavar="FILE", help="Your grades are saved here, as CSV or JSON Lines, and resumed from here.")
     ],
     rubric: RubricFile = None,
-    marking: MarkingName = "auto",
-    step: Step = None,
-    same_course: SameCourse = False,
     port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 0,
     browser: Annotated[bool, Option(help="Open the page, if this is a terminal.")] = True,
     column: ColumnNames = None,
@@ -84,7 +81,6 @@ def review(
         columns.check_all_seen()
         file.grades.report()
         ledger = Ledger(file.given, file.save)
-        options = GradingOptions(marking=marking, step=step, same_course=same_course)
         with progress("Scoring the first question"):
             under_review = Review(loaded.grader, read, ledger, options, file.grades.lent)
             under_review.rescorer.step()

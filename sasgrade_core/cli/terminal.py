@@ -11,6 +11,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from sasgrade_core.progress import listening
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PIPED_WIDTH = 160
 _PAGE_ROWS = 1000
@@ -42,7 +44,12 @@ def progress(title: str) -> Iterator[Callable[[str], None]]:
     """A spinner on a terminal; elsewhere, a line now and then."""
     if sys.stderr.isatty():
         with Console(stderr=True).status(Text(title)) as status:
-            yield lambda detail: status.update(Text(f"{title}: {detail}"))
+
+            def show(detail: str) -> None:
+                status.update(Text(f"{title}: {detail}"))
+
+            with listening(show):
+                yield show
         return
     last = time.monotonic()
 
@@ -52,4 +59,5 @@ def progress(title: str) -> Iterator[Callable[[str], None]]:
             say(f"{title}: {detail}")
             last = time.monotonic()
 
-    yield log
+    with listening(log):
+        yield log

@@ -58,6 +58,12 @@ class Scheme:
         lower, higher = (expit(logit(chances) + step * self._directions) for step in (-0.1, 0.1))
         return np.asarray((self.share(higher, is_partial=is_partial) - self.share(lower, is_partial=is_partial)) / 0.2)
 
+    def moved_to(self, share: float, chances: Array) -> Array:
+        """These chances, all moved by the same odds until they add up to this share. Certain ones stay."""
+        steps = np.outer(_SHIFTS, self._directions)
+        shares = self.share(expit(logit(chances) + steps), is_partial=True) + 1e-9 * _SHIFTS
+        return np.asarray(expit(logit(chances) + np.interp(share, shares, _SHIFTS) * self._directions))
+
     @property
     def _directions(self) -> Array:
         return np.ones(len(self.claims))
@@ -82,12 +88,6 @@ class _ByRubric(Scheme):
     @property
     def rubric(self) -> Rubric:
         return rubric_of(self.question)
-
-    def moved_to(self, share: float, chances: Array) -> Array:
-        """These chances, all moved by the same odds until they add up to this share. Certain ones stay."""
-        steps = np.outer(_SHIFTS, self._directions)
-        shares = self.share(expit(logit(chances) + steps), is_partial=True) + 1e-9 * _SHIFTS
-        return np.asarray(expit(logit(chances) + np.interp(share, shares, _SHIFTS) * self._directions))
 
 
 @dataclass(frozen=True)

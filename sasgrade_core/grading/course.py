@@ -2,9 +2,9 @@
 
 The estimate's errors are a Gaussian process. Within a question, the covariance of two is a weighted sum of a constant
 (it is marked strictly or leniently), the product of the two estimates (it is marked more or less steeply), and the
-answers' likeness in each view (like answers are misjudged alike). A straight line holds for the whole course. All are
-solved together by the Woodbury identity, in time that is linear in the questions, and each graded answer's error is
-that of a fit without it (Rasmussen and Williams 2006, section 5.4.2).
+answers' likeness in each view (like answers are misjudged alike). A straight line holds for the whole course, and so
+does the weight of a language model's verdicts. All are solved together by the Woodbury identity, in time that is linear
+in the questions. A graded answer's error is that of a fit without it (Rasmussen and Williams 2006, section 5.4.2).
 """
 
 from __future__ import annotations
@@ -24,8 +24,10 @@ MIN_GRADES = 20
 ADVISED_GRADES = 30
 """So many are asked for, since some will be blank or repeated."""
 _VARIED_GRADES = 10
-_LINE_VARIANCES = np.array([0.05, 0.1])
-"""How far courses are expected to lie from the estimate, in level and in slope."""
+_FIRST_TRUST = 0.9
+"""The weight of a language model's verdicts, until grades say otherwise."""
+_LINE_VARIANCES = np.array([0.05, 0.1, 0.25])
+"""How far courses are expected to lie from the estimate: in level, in slope, and in that weight."""
 _EDGE = 0.003
 _SUREST = 0.03
 _ROWS_AT_ONCE = 1024
@@ -64,32 +66,43 @@ class QuestionFit:
     """One question's estimates, given its grades alone. It holds no vectors, so many fit in memory."""
 
     def __init__(
-        self, kernel: Mapping[str, float], views: Mapping[str, Any], scores: Array, shares: Array, keys: Sequence[str]
+        self,
+        kernel: Mapping[str, float],
+        views: Mapping[str, Any],
+        scores: Array,
+        shares: Array,
+        keys: Sequence[str],
+        pull: Array | None = None,
     ) -> None:
-        """``shares`` is NaN where there is no grade. Answers with equal ``keys`` count once, with their mean grade."""
+        """``shares`` is NaN where there is no grade. Answers with equal ``keys`` count once, with their mean grade.
+
+        ``pull`` is how far a language model's scores lie above these.
+        """
+        pull = np.zeros(len(scores)) if pull is None else pull
         repeats = defaultdict(list)
         for row in np.flatnonzero(~np.isnan(shares)).tolist():
             repeats[keys[row]].append(row)
         groups = list(repeats.values())
         self.groups = [groups[at] for at in np.linspace(0, len(groups) - 1, min(len(groups), MAX_GRADED)).astype(int)]
         self.rows = np.array([group[0] for group in self.groups], int)
-        self.scores, self.shares = scores, np.array([shares[group].mean() for group in self.groups])
+        self.scores = scores + _FIRST_TRUST * pull
+        self.shares = np.array([shares[group].mean() for group in self.groups])
         self.is_telling = (scores[self.rows] > 0) & (scores[self.rows] < 1)
         """Whether each graded answer says anything of the estimate's errors."""
 
         views = {name: vectors for name, vectors in views.items() if name in kernel}
         *weights, noise = (kernel[name] for name in kernel_names(views))
-        line = np.column_stack([np.ones(len(scores)), scores - 0.5]) * _movability(scores)[:, None]
+        line = np.column_stack([_movability(scores), (scores - 0.5) * _movability(scores), pull])
         own = sum(weights) - kernel["slope"] * (1 - (scores - 0.5) ** 2)
         self.shifts, self.variances = np.zeros(len(scores)), own * _movability(scores) ** 2 + noise
         self.leverage = line.copy()
-        """How far each answer still moves with the course's level and slope."""
+        """How far each answer still moves with the course's level, slope and trust."""
         inverse = np.zeros((0, 0))
         if self.groups:
             covariance = np.tensordot(weights, kernels(views, scores, self.rows, self.rows), 1)
             inverse = np.linalg.inv(covariance + noise * np.eye(len(self.rows)))
         self.precisions, self.line = np.diag(inverse).copy(), line[self.rows]
-        self.solved_errors, self.solved_line = inverse @ (self.shares - scores[self.rows]), inverse @ self.line
+        self.solved_errors, self.solved_line = inverse @ (self.shares - self.scores[self.rows]), inverse @ self.line
         for start in range(0, len(scores) if self.groups else 0, _ROWS_AT_ONCE):
             rows = np.arange(start, min(start + _ROWS_AT_ONCE, len(scores)))
             cross = np.tensordot(weights, kernels(views, scores, rows, self.rows), 1)
@@ -107,7 +120,8 @@ class Course:
         self.grades_wanted = max(ADVISED_GRADES - len(shares), _VARIED_GRADES)
         precision = np.diag(1 / _LINE_VARIANCES) + sum(fit.line.T @ fit.solved_line for fit in fits)
         self._covariance = np.linalg.inv(precision) * self.has_a_line
-        self._line = self._covariance @ (np.zeros(2) + sum(fit.line.T @ fit.solved_errors for fit in fits))
+        self._line = self._covariance @ (np.zeros(3) + sum(fit.line.T @ fit.solved_errors for fit in fits))
+        self.trust = float(np.clip(_FIRST_TRUST + self._line[2], 0, 1 - _SUREST))
 
     def corrected(self, fit: QuestionFit) -> tuple[Array, Array]:
         """Each answer's estimate and its variance. A graded one's are as if all grades but its own were known."""

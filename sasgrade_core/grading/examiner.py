@@ -100,7 +100,9 @@ class Examiner:
 
     def _against_claims(self, batch: Sequence[tuple[Scheme, str]]) -> Findings:
         cases = _cases(batch)
-        return self._judged(self._judges, cases) | Findings.of(CERTAIN, stated=np.array(list(map(_certain, cases))))
+        return self._judged(self._judges, cases) | Findings.of(
+            CERTAIN, stated=np.array(list(map(certain_credit, cases)))
+        )
 
     def _against_key_points(self, batch: Sequence[tuple[Scheme, str]]) -> Findings:
         """The judges read each point's passage. Whether it is an attempt, and like which others, is about all of it."""
@@ -115,7 +117,7 @@ class Examiner:
         details = columns([point.details for point in evidence])
         located = Findings.of(
             CERTAIN,
-            stated=np.where(details["repeat"], 0, list(map(_certain, _cases(batch)))),
+            stated=np.where(details["repeat"], 0, list(map(certain_credit, _cases(batch)))),
             details=details,
             remarks=[(Remark(EVIDENCE, "", in_answer=point.span),) for point in evidence],
             views={EVIDENCE: np.array([point.vector for point in evidence])},
@@ -138,7 +140,7 @@ def _cases(batch: Sequence[tuple[Scheme, str]]) -> list[Answer]:
     return [Answer(*case) for scheme, text in batch for case in zip(scheme.texts(text), scheme.claims, strict=True)]
 
 
-def _certain(case: Answer) -> float:
+def certain_credit(case: Answer) -> float:
     """Only an empty answer, and one that is the claim to the letter."""
     text = case.text.strip()
     if text in map(str.strip, case.question.references):

@@ -23,6 +23,7 @@ from sasgrade_core.grading.examiner import EVIDENCE, Examiner, by_claim
 from sasgrade_core.grading.options import GradingOptions
 from sasgrade_core.grading.result import ALONE, COURSE, GRADED, GRADER, PERSON, Grade, RubricResult
 from sasgrade_core.grading.review import marked_for_review
+from sasgrade_core.grading.second_opinion import Opinions, SecondOpinion, opinions_of
 from sasgrade_core.grading.stored_rubrics import StoredRubrics
 from sasgrade_core.grading.trained import Trained
 from sasgrade_core.grading.verdicts import PointEvidence
@@ -31,6 +32,7 @@ from sasgrade_core.judges.attempt import UNREAD
 from sasgrade_core.judges.panel import READINGS_AT_ONCE, judges_of
 from sasgrade_core.judges.protocol import Findings
 from sasgrade_core.parts.toolkit import Toolkit
+from sasgrade_core.progress import counting
 from sasgrade_core.workloads import batches
 
 ATTACHMENT = "attachment"
@@ -45,6 +47,7 @@ class _Draft:
 
     class_: Class
     estimate: Estimate
+    second: SecondOpinion
     fit: QuestionFit
     clarity: Array
     """Each answer's variance, as a share of a single claim's. A sum of clear claims varies little."""
@@ -53,7 +56,13 @@ class _Draft:
     shipped_dispersion: Array
     """An answer to a brief claim is mostly all right or all wrong, so a doubt about it is not settled by part marks."""
     trained_dispersion: float | None
-    """If the bundle was trained on this course."""
+    """If the bundle was trained on this course, and the estimate is its own."""
+
+    def trusting(self, trust: float) -> _Draft:
+        """With a language model's word on each claim, at this weight."""
+        credits = self.estimate.credits + trust * (self.second.credits - self.estimate.credits)
+        evidence = [self.second.evidence(place, found, trust) for place, found in enumerate(self.evidence)]
+        return replace(self, estimate=replace(self.estimate, credits=credits), evidence=evidence)
 
 
 class Grader:
@@ -78,20 +87,35 @@ class Grader:
             raise InputError("No graded answer has a grade. Add a grade column, or name it with --column grade=HEADER.")
         return GivenGrades.of(self.rubrics.given_to(answers), self.rubrics.given_to(graded))
 
-    def grade_with(self, answers: Sequence[Answer], given: GivenGrades, options: GradingOptions) -> list[Grade]:
+    def opinions(self, answers: Sequence[Answer], given: GivenGrades, options: GradingOptions) -> Opinions:
+        """Those of the language model that the options name. This is the only step that sends anything."""
+        if options.judge is None:
+            return {}
+        rows = None
+        if options.judge.unsure_only:
+            local = self.grade_with(answers, given, options, {})
+            rows = {row for row, grade in enumerate(local) if grade.review_priority > options.max_error}
+        return opinions_of(options.judge, classes_to_grade(self.rubrics.given_to(answers), given, options), rows)
+
+    def grade_with(
+        self, answers: Sequence[Answer], given: GivenGrades, options: GradingOptions, opinions: Opinions | None = None
+    ) -> list[Grade]:
+        """``opinions`` are for one who grades again and again, and has asked the language model once for all."""
+        opinions = self.opinions(answers, given, options) if opinions is None else opinions
         asked = self.rubrics.given_to(answers)
         classes = classes_to_grade(asked, given, options)
         drafts = []
-        for batch in batches(classes, lambda class_: len(class_.members), READINGS_AT_ONCE):
+        few = batches(classes, lambda class_: len(class_.members), READINGS_AT_ONCE)
+        for batch in counting(few, _members(classes), "answers", _members):
             findings = self.examiner.findings({class_.scheme: class_.members for class_ in batch})
-            drafts += [self._draft(class_, findings[class_.scheme], options) for class_ in batch]
+            drafts += [self._draft(class_, findings[class_.scheme], options, opinions) for class_ in batch]
         grades = dict(self._in_course(drafts))
         for row, flag in given.doubts.items():
             grades[row] = replace(grades[row], flags=(*grades[row].flags, flag), review_priority=1)
         in_order = [_scaled(grades[row], answer.max_grade / asked[row].max_grade) for row, answer in enumerate(answers)]
         return marked_for_review(in_order, options.review_share)
 
-    def _draft(self, class_: Class, findings: Findings, options: GradingOptions) -> _Draft:
+    def _draft(self, class_: Class, findings: Findings, options: GradingOptions, opinions: Opinions) -> _Draft:
         """The estimates, corrected by what a person has said of this question alone."""
         scheme, members, is_partial = class_.scheme, class_.members, class_.is_partial
         shifts = self.rubrics.shifts(scheme.question)
@@ -111,7 +135,8 @@ class Grader:
         credits = np.where(np.isnan(marks) | ~np.isnan(shares)[:, None], credits, marks)
         scores = scheme.share(credits, is_partial=is_partial)
         whole = {name: sum(of_claim[name] for of_claim in views) / len(views) for name in views[0] if name in kernel}
-        fit = QuestionFit(kernel, whole, scores, shares, wordings)
+        second = SecondOpinion.on(class_, opinions, credits)
+        fit = QuestionFit(kernel, whole, scores, shares, wordings, second.pull)
 
         brevity = findings.values["brevity"] if len(views) == 1 else np.zeros(len(members))
         dispersion = shifts.dispersion if shifts else None
@@ -124,12 +149,13 @@ class Grader:
         return _Draft(
             class_,
             estimate=replace(estimate, credits=credits),
+            second=second,
             fit=fit,
             clarity=ratio(scheme.steepness(credits, is_partial=is_partial), scores * (1 - scores)),
             is_unread=findings.values[UNREAD].reshape(credits.shape).max(axis=1) > 0,
             evidence=_evidence(findings, estimate) if isinstance(scheme, KeyPoints) else [],
             shipped_dispersion=brevity + (1 - brevity) * self.estimator.weights.dispersion,
-            trained_dispersion=dispersion,
+            trained_dispersion=None if second.pull.any() else dispersion,
         )
 
     def _in_course(self, drafts: Sequence[_Draft]) -> Iterator[tuple[int, Grade]]:
@@ -147,20 +173,21 @@ class Grader:
             mode = COURSE if heeded.has_a_line else draft.estimate.mode
             if any(member.is_graded for member in draft.class_.members):
                 mode = GRADED
+            wanted, trusting = 0 if is_calibrated else course.grades_wanted, draft.trusting(heeded.trust)
             for place, row in enumerate(draft.class_.rows):
                 if row is not None:
-                    wanted = 0 if is_calibrated else course.grades_wanted
-                    yield row, self._grade(draft, place, float(scores[place]), dispersions[place], mode, wanted)
+                    yield row, self._grade(trusting, place, float(scores[place]), dispersions[place], mode, wanted)
 
     def _grade(self, draft: _Draft, place: int, score: float, dispersion: float, mode: str, wanted: int) -> Grade:
         answer, most = draft.class_.members[place], draft.class_.scheme.max_grade
         caution = self.estimator.weights.level_deviation if wanted else 0
         chances = Chances.around(score, dispersion, draft.class_.grades_of(answer), most, caution)
         points, rubric = self._points(draft, place, score, dispersion, chances.median, caution)
-        flags = _flags(draft, place, rubric)
+        doubts = draft.second.doubts(place)
         if answer.attachments and points < most:  # No model reads the files, which may hold the rest.
-            flags += (ATTACHMENT,)
-        if draft.is_unread[place] or ATTACHMENT in flags:
+            doubts += (ATTACHMENT,)
+        flags = _flags(draft, place, rubric) + doubts
+        if draft.is_unread[place] or doubts:
             chances = chances.halved_by_ignorance()
         (low, high), chance_of_error = chances.interval(self._coverage), chances.of_error(points)
         if answer.grade is not None:
@@ -182,6 +209,7 @@ class Grader:
             review_priority=round(chance_of_error, 4),
             grades_wanted=wanted,
             rubric=rubric,
+            opinion=None if mode == PERSON else draft.second.opinions[place],
         )
 
     def _points(
@@ -201,6 +229,10 @@ class Grader:
         return verdicts.on_key_points(
             scheme, answer, credits, draft.evidence[place], analyzer, aim=median, caution=caution
         )
+
+
+def _members(classes: Sequence[Class]) -> int:
+    return sum(len(class_.members) for class_ in classes)
 
 
 def _scaled(grade: Grade, factor: float) -> Grade:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from sasgrade_core.grading.explanation import Explanation
+from sasgrade_core.judges.language_model.reply import Opinion
 from sasgrade_core.version import SASGRADE_VERSION
 
 GRADER = "grader"
@@ -112,6 +113,8 @@ class Result:
     """So many more graded answers of this course would calibrate it. 0 if it is calibrated."""
     rubric: RubricResult | None = None
     """The verdicts, their arithmetic and the feedback, if the question has a rubric."""
+    opinion: Opinion | None = None
+    """What a language model has said, if one was asked about this answer."""
 
     def columns(self) -> dict[str, object]:
         """What a scored row gains."""
@@ -124,6 +127,8 @@ class Result:
             }
         if self.rubric:
             added |= self.rubric.columns()
+        if self.opinion:
+            added |= self.opinion.columns()
         return added | {"sasgrade_version": self.sasgrade_version}
 
     def table_columns(self) -> dict[str, object]:

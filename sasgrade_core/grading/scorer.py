@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from sasgrade_core.answers.answer import Answer, Question
 from sasgrade_core.answers.rubric import Rubric
@@ -12,10 +13,13 @@ from sasgrade_core.errors import InputError
 from sasgrade_core.grading.explanation import Outcome
 from sasgrade_core.grading.explanation import explain as explanations_of
 from sasgrade_core.grading.model import Model
-from sasgrade_core.grading.options import AUTO, GradingOptions, Marking
+from sasgrade_core.grading.options import MAX_ERROR, GradingOptions, Marking
 from sasgrade_core.grading.result import GRADER, Result
 from sasgrade_core.parts import aligner
 from sasgrade_core.registry.cache import open_bundle
+
+if TYPE_CHECKING:
+    from sasgrade_core.judges.language_model.server import LanguageModel
 
 
 class Scorer:
@@ -57,18 +61,28 @@ class Scorer:
         marking: Marking = "auto",
         same_course: bool = False,
         rubric: Rubric | None = None,
+        criteria: str = "",
         step: float | None = None,
+        max_error: float = MAX_ERROR,
+        judge: LanguageModel | None = None,
     ) -> Result:
         """Score one answer against the nearest of its references, or by a rubric. ``text`` is the reading passage.
 
-        ``max_grade`` is by default the most that the rubric gives, or else 1.
+        ``max_grade`` is by default the most that the rubric gives, or else 1. ``criteria`` is for a ``judge``.
         """
         references = (reference,) if isinstance(reference, str) else tuple(reference)
-        asked = Answer(answer, Question(references, question or "", text or "", rubric=rubric))
+        asked = Answer(answer, Question(references, question or "", text or "", rubric=rubric, criteria=criteria))
         if max_grade is not None:
             asked = replace(asked, max_grade=max_grade)
         return self.score_class(
-            [asked], measure=measure, explain=explain, marking=marking, step=step, same_course=same_course
+            [asked],
+            measure=measure,
+            explain=explain,
+            marking=marking,
+            step=step,
+            same_course=same_course,
+            max_error=max_error,
+            judge=judge,
         )[0]
 
     def score_class(
@@ -84,6 +98,8 @@ class Scorer:
         same_course: bool = False,
         review_share: float | None = None,
         step: float | None = None,
+        max_error: float = MAX_ERROR,
+        judge: LanguageModel | None = None,
     ) -> list[Result]:
         """Score many answers, to any number of questions, in order. Their own grades are never read.
 
@@ -92,7 +108,9 @@ class Scorer:
         The ``marking`` "auto" is right-or-wrong where ``max_grade`` is 1 and nothing speaks of parts of a point, and
         else partial. Partial ``points`` are a multiple of ``step``, which by default follows the grades or the scale.
         ``same_course`` says that new questions belong to the course that the grader was trained on.
-        ``review_share``, from 0 to 1, marks just that share for review, the most worth reading.
+        ``max_error`` is the share of errors to expect, at most, among the answers that need no review.
+        ``review_share``, from 0 to 1, instead marks just that share for review, the most worth reading.
+        A ``judge`` is sent the answers, and its verdicts count in their grades.
         With a ``measure``, ``feedback`` adds the words of so many best answers to the reference.
         """
         model, answers, graded = self._model, list(answers), list(graded)
@@ -104,16 +122,20 @@ class Scorer:
             raise InputError("feedback is for a measure, and the trained grader has its own. Name a measure.")
         if graded and (name != GRADER or alone):
             raise InputError("Graded answers help only a trained grader that scores a class. Leave them out.")
-        if (marking != AUTO or step is not None) and name != GRADER:
-            raise InputError("Only a grader marks, and a measure does not. Leave the marking and the step out.")
-        if review_share is not None and name != GRADER:
-            raise InputError("Only a grader asks for reviews, and a measure does not. Leave the review share out.")
+        options = GradingOptions(
+            alone=alone,
+            marking=marking,
+            step=step,
+            same_course=same_course,
+            review_share=review_share,
+            max_error=max_error,
+            judge=judge,
+        )
+        if name != GRADER:
+            options.check_fit_a_measure()
         if explain and not model.toolkit.has(aligner.PART):
             raise InputError(f"Explanations need an aligner, which {self.model} lacks. Build it with [aligner].")
         if name == GRADER and GRADER in model.scorers:
-            options = GradingOptions(
-                alone=alone, marking=marking, step=step, same_course=same_course, review_share=review_share
-            )
             results: list[Result] = [*model.grader.grade(answers, graded, options)]
         else:
             results = [Result(score, self.model, name) for score in model.similarity(answers, name, feedback).tolist()]

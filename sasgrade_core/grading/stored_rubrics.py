@@ -59,6 +59,7 @@ def with_rubrics(part: Part, learnt: Mapping[Question, Shifts | None]) -> Part:
     records, arrays = [], dict(part.arrays)
     for number, (question, shifts) in enumerate(learnt.items()):
         record = asdict(replace(question, text=""))
+        del record["criteria"]
         record["rubric"]["scale"] = list(record["rubric"]["scale"].items())
         if shifts:
             record |= {"slope": shifts.slope, "dispersion": shifts.dispersion}

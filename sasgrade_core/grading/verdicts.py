@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
@@ -31,7 +31,8 @@ _CONTRADICTED_ABOVE = 0.3
 """Of ``Estimate.contradicted``."""
 
 
-class PointEvidence(NamedTuple):
+@dataclass(frozen=True)
+class PointEvidence:
     span: Span
     borne_out: float
     """How far the passage itself states the point. No more can be claimed for it, whatever else speaks for it."""

@@ -15,7 +15,7 @@ READINGS_AT_ONCE = 256
 
 @cache
 def _declared() -> list[Judge]:
-    return declared_in("sasgrade_core.judges", "JUDGE", ("panel", "protocol"))
+    return declared_in("sasgrade_core.judges", "JUDGE", ("language_model", "panel", "protocol"))
 
 
 def judges_of(toolkit: Toolkit) -> list[Judge]:

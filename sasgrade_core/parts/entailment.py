@@ -19,7 +19,7 @@ PART: PartKind[EntailmentSettings, Entailment] = PartKind(
     name="entailment",
     position=55,
     settings=EntailmentSettings,
-    stage=Recipe(summary="Copy the inference model", revision=3),
+    stage=Recipe(summary="Copy the inference model", revision=4),
     load=lambda toolkit: Entailment(toolkit.stored("entailment"), toolkit.analyzer),
     card="Judges whether an answer supports or contradicts each sentence of the reference, with a pretrained network.",
     licence=lambda settings: f"Inference model {settings.name}: {settings.licence or 'see its model page'}",

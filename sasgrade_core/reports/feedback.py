@@ -14,7 +14,7 @@ _LONGEST_LABEL = 40
 _HASH_DIGITS = 12
 
 
-def feedback_page(student: Student, step: Decimal, *, shows_references: bool) -> str:
+def feedback_page(student: Student, step: Decimal, *, shows_references: bool, shows_reasons: bool = False) -> str:
     """A total is shown only where it is the sum of one attempt, with no points missing."""
     has_total = not student.has_several_attempts and all(answer.points is not None for answer in student.answers)
     return render(
@@ -24,6 +24,7 @@ def feedback_page(student: Student, step: Decimal, *, shows_references: bool) ->
         sum_of_points=written(rounded(student.points)),
         written=written,
         shows_references=shows_references,
+        shows_reasons=shows_reasons,
         out_of=_out_of,
     )
 

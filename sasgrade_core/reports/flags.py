@@ -1,7 +1,7 @@
 """What each flag means, for a reader who has not seen the docs."""
 
 from sasgrade_core.answers import given_grades
-from sasgrade_core.grading import grader, verdicts
+from sasgrade_core.grading import grader, second_opinion, verdicts
 from sasgrade_core.judges import attempt, entailment
 from sasgrade_core.judges.exact import differences
 from sasgrade_core.judges.exact import judge as exact
@@ -29,6 +29,9 @@ FLAG_MEANINGS: dict[str, str] = {
     differences.NEGATION: "It has the right words, but may deny what they say.",
     verdicts.MISCONCEPTION: "It seems to hold a misconception for which the rubric takes points away.",
     grader.ATTACHMENT: "It came with files, which the model does not read and which may hold the answer.",
+    second_opinion.NO_VERDICT: "The language model gave no verdict on it, so it was graded without one.",
+    second_opinion.ADDRESSED: "It seems to speak to the grader, so the language model's verdict does not count.",
+    second_opinion.JUDGES_DISAGREE: "The language model and the other judges are far apart on it.",
     given_grades.RUBRIC_CHANGED: "The key points have changed since a person marked it. Its total stands meanwhile.",
     given_grades.GRADES_DISAGREE: "People have given these very words different grades.",
 }

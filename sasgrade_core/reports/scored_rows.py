@@ -18,6 +18,7 @@ from sasgrade_core.answers.students import name_in, rows_by_student, student_in
 from sasgrade_core.errors import InputError, some_of, warn
 from sasgrade_core.grading.options import RIGHT_OR_WRONG
 from sasgrade_core.grading.result import PERSON
+from sasgrade_core.grading.second_opinion import ADDRESSED, JUDGES_DISAGREE, NO_VERDICT
 from sasgrade_core.grading.verdicts import OVERRULED
 from sasgrade_core.storage import Location
 
@@ -49,6 +50,8 @@ class ScoredRow:
     """It is marked right or wrong, and sasgrade 0.2 gave it the chance that it is right as its points."""
     feedback: str
     comment: str
+    judge_reason: str
+    """Empty where a person has the last word, or the judge's did not count."""
 
 
 @dataclass(frozen=True)
@@ -173,6 +176,11 @@ def _feedback(row: Row) -> str:
     return "" if is_edited(row) or is_overruled else row["feedback"]
 
 
+def _rests_on_the_judge(row: Row) -> bool:
+    is_in_doubt = any(flag in row["flags"] for flag in (NO_VERDICT, ADDRESSED, JUDGES_DISAGREE))
+    return not is_in_doubt and not _is_by_person(row)
+
+
 def _needs_review(row: Row) -> bool:
     try:
         return bool(row.number_in("needs_review"))
@@ -215,4 +223,5 @@ def _answer(row: Row, scales: dict[str, Decimal]) -> ScoredRow:
         is_a_chance=row["marking"] == RIGHT_OR_WRONG and not _is_by_person(row) and points not in (None, 0, scale),
         feedback=_feedback(row),
         comment=row["comment"],
+        judge_reason=row["judge_reason"] if _rests_on_the_judge(row) else "",
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sasgrade_core.bundles.manifest import Manifest
@@ -11,6 +12,10 @@ from sasgrade_core.bundles.manifest import Manifest
 class TrainingData:
     grades: int | None
     """That its grader was trained on. 0 for the shipped weights, and None if the manifest does not say."""
+    teacher: str
+    """The language model that gave some of those grades, if any."""
+    taught: Mapping[str, int]
+    """The counts of that stage."""
     has_answers: bool | None
     """Whether it was given learners' answers, graded or not. None if the manifest does not say."""
     unlicensed_sets: int
@@ -28,6 +33,8 @@ class TrainingData:
         sets = profile.get("answers")
         return cls(
             grades=lineage.counts.get("grader", {}).get("grades"),
+            teacher=profile.get("teacher", {}).get("model", ""),
+            taught=lineage.counts.get("teacher", {}),
             has_answers=None if sets is None else bool(sets),
             unlicensed_sets=sum(not answer_set.get("licence") for answer_set in sets or ()),
             has_wikipedia=any(licence.startswith("Wikipedia") for licence in manifest.licences),

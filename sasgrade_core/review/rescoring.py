@@ -45,6 +45,9 @@ class Rescorer:
         grader.examiner.keep_all()
         self._grader, self._answers, self._lent = grader, answers, lent
         self._ledger, self._options = ledger, options
+        # The grades of this review are no examples, or each would change the prompt and cost every verdict anew.
+        earlier = {row: entry for row, entry in ledger.given.items() if not entry.graded_at}
+        self._opinions = grader.opinions(answers, self._as_given(earlier), options)
         self._classes_to_come = deque(classes_of(answers).values())
         self._rows: list[int] = []
         self._scorings = deque([ScoringRound(0, {}, {}, {})], _KEPT_SCORINGS)
@@ -76,15 +79,18 @@ class Rescorer:
             while self._classes_to_come and len(self._rows) < wanted:
                 self._rows += self._classes_to_come.popleft()
             given, rows = self._ledger.given, sorted(self._rows)
-            graded = {row: entry.on(self._answers[row]) for row, entry in given.items()}
-            final = {row: answer for row, answer in graded.items() if answer.is_graded}
-            doubts = {row: entry.doubt for row, entry in given.items() if entry.doubt}
-            grades = GivenGrades(final, self._lent, doubts).among(rows)
-            of_rows = self._grader.grade_with([self._answers[row] for row in rows], grades, self._options)
+            grades = self._as_given(given)
+            asked = [self._answers[row] for row in rows]
+            of_rows = self._grader.grade_with(asked, grades.among(rows), self._options, self._opinions)
             results = dict(zip(rows, of_rows, strict=True))
-            proposals = {row: grade for row, grade in results.items() if grade.mode != PERSON or row in doubts}
+            proposals = {row: grade for row, grade in results.items() if grade.mode != PERSON or row in grades.doubts}
             last = self.latest
             self._scorings.append(ScoringRound(last.number + 1, given, results, {**last.proposals, **proposals}))
+
+    def _as_given(self, given: Mapping[int, Given]) -> GivenGrades:
+        graded = {row: entry.on(self._answers[row]) for row, entry in given.items()}
+        final = {row: answer for row, answer in graded.items() if answer.is_graded}
+        return GivenGrades(final, self._lent, {row: entry.doubt for row, entry in given.items() if entry.doubt})
 
     def catch_up(self) -> ScoringRound:
         while not self.is_current:

@@ -17,6 +17,7 @@ from pydantic import TypeAdapter
 from sasgrade_core.errors import InputError
 from sasgrade_core.grading.result import Result
 from sasgrade_core.grading.scorer import Scorer
+from sasgrade_core.judges.language_model.server import LanguageModel
 from sasgrade_core.service.catalogue import Catalogue
 from sasgrade_core.service.guard import Guard
 from sasgrade_core.service.jobs import Job
@@ -37,10 +38,12 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 _RETRY_SECONDS = 5
 
 
-def create_app(catalogue: Catalogue, token: str | None = None, workers: int = 1) -> FastAPI:
+def create_app(
+    catalogue: Catalogue, token: str | None = None, workers: int = 1, judge: LanguageModel | None = None
+) -> FastAPI:
     metrics = CollectorRegistry()
     metrics.register(ServedModels(catalogue))
-    lanes = Lanes(catalogue, workers, Drift(metrics).observe)
+    lanes = Lanes(catalogue, workers, Drift(metrics).observe, judge)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

@@ -14,6 +14,7 @@ from sasgrade_core.answers.answer import Answer
 from sasgrade_core.evaluation.drift import Tally
 from sasgrade_core.grading.model import Model
 from sasgrade_core.grading.result import GRADER, Result
+from sasgrade_core.judges.language_model.server import LanguageModel
 from sasgrade_core.service.catalogue import Catalogue
 from sasgrade_core.service.jobs import Job
 from sasgrade_core.service.limits import check_work, work_of
@@ -57,11 +58,18 @@ class _Batch:
 
 
 class Lanes:
-    def __init__(self, catalogue: Catalogue, workers: int, observe: Callable[[Model, Tally], None]) -> None:
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        workers: int,
+        observe: Callable[[Model, Tally], None],
+        judge: LanguageModel | None = None,
+    ) -> None:
         def lane(places: int, most_waiting: int) -> _Lane:
             return _Lane(places, most_waiting, Processes(places, lambda: catalogue.models))
 
-        self._catalogue, self._has_cores, self._observe = catalogue, workers > 1, observe
+        self._catalogue, self._observe, self._judge = catalogue, observe, judge
+        self._may_use_processes = workers > 1 and judge is None  # A judge has one budget, and one bound on requests.
         # With one place more than cores, a slow request holds up no quick one.
         self._small = lane(workers + 1, _WAITING_SMALL)
         self._large = lane(max(workers // 2, 2), _WAITING_LARGE)
@@ -78,6 +86,8 @@ class Lanes:
     async def score(self, model: Model, job: Job) -> list[Result]:
         answers, work = await to_thread.run_sync(_weighed, model, job)
         check_work(work)
+        if (job.options.get("measure") or model.default_measure) == GRADER:
+            job = replace(job, options={**job.options, "judge": self._judge})
         lane = self._large if work > _MOST_SMALL_WORK else self._small
         # Answers to one rubric draw on each other, and a review share is one of all that are scored together.
         is_single = len(answers) == 1 and not answers[0].question.rubric and job.options.get("review_share") is None
@@ -123,7 +133,7 @@ class Lanes:
         return await to_thread.run_sync(run, limiter=lane.threads)
 
     def _uses_processes(self, model: Model) -> bool:
-        return self._has_cores and needs_processes(model)
+        return self._may_use_processes and needs_processes(model)
 
 
 def _weighed(model: Model, job: Job) -> tuple[list[Answer], int]:

@@ -26,6 +26,7 @@ class _Asked(Body):
     model: str | None = Field(None, max_length=100, description="A model's name, if the service has several.")
     question: Text | None = None
     text: str | None = Field(None, max_length=MAX_PASSAGE_CHARACTERS, description="The reading passage.")
+    criteria: Text | None = Field(None, description="How the teacher marks, for a service that has a judge.")
     max_grade: float | None = Field(
         None, gt=0, description="The scale of points, low and high. By default the most that the rubric gives, or 1."
     )
@@ -42,7 +43,7 @@ class _Asked(Body):
     def asked(self) -> Question:
         references = (self.reference,) if isinstance(self.reference, str) else tuple(self.reference)
         rubric = self.rubric.record() if self.rubric else None
-        return Question(references, self.question or "", self.text or "", rubric=rubric)
+        return Question(references, self.question or "", self.text or "", rubric=rubric, criteria=self.criteria or "")
 
     def unanswered(self) -> Answer:
         """The question and its scale."""

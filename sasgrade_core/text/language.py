@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from functools import cache
 from importlib.resources import files
@@ -174,6 +175,7 @@ class Language(Record):
     """These are not taken for dates in an answer."""
     probes: list[tuple[str, str]] = Field(min_length=1)
     """Model-written (answer, reference) pairs. A bundle records their scores, and can be checked against them."""
+    to_the_grader: tuple[re.Pattern[str], ...] = ()
     terms: Terms
     grammar: Grammar = Grammar()
     meaning: Meaning = Meaning()

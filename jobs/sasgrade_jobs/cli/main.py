@@ -15,6 +15,7 @@ from sasgrade_core.cli import (
     evaluate,
     feedback,
     gradebook,
+    grading,
     models,
     quiz_import,
     retention,
@@ -44,7 +45,7 @@ _EXTRAS = [
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Start": (starter_files.init, starter_files.dags, quiz_import.import_, rubric.rubric),
+    "Start": (starter_files.init, starter_files.dags, quiz_import.import_, rubric.rubric, grading.prompt),
     "Build": (build.build, courses.follow, build.stage, build.clean, wikipedia.extract, wikipedia.subset),
     "Score": (score.score, review.review, evaluate.evaluate, align.align, evaluate.labels, serve.serve),
     "Hand back": (gradebook.gradebook, feedback.feedback, appeal.appeal),

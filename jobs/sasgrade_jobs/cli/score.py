@@ -1,7 +1,7 @@
 """``score``."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -10,28 +10,25 @@ from sasgrade_core.answers.given_grades import GivenGrades
 from sasgrade_core.answers.language_check import warn_of_other_languages
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
+from sasgrade_core.cli.grading import flags_for, grading_flags
 from sasgrade_core.cli.options import (
-    Alone,
     Answers,
     ColumnNames,
     Encoding,
     Feedback,
-    MarkingName,
     MeasureName,
     ModelRef,
     OutFile,
     RegistryUrl,
     Report,
-    ReviewShare,
     RubricFile,
-    SameCourse,
-    Step,
 )
 from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.rows import RowFormat, format_for, print_missed_points, print_scores, write_rows
 from sasgrade_core.cli.terminal import progress, say
 from sasgrade_core.errors import InputError
 from sasgrade_core.grading.model import Model
+from sasgrade_core.grading.options import GradingOptions
 from sasgrade_core.grading.result import Result
 from sasgrade_core.grading.scorer import Scorer
 from sasgrade_core.registry.cache import open_bundle
@@ -41,10 +38,17 @@ from sasgrade_core.reports.scores import scores_page
 from sasgrade_core.review.scores import scored_rows
 from sasgrade_core.storage import Location
 
+_IN_A_PROFILE = {
+    "graded": "Train on those grades in a profile's [[answers]].",
+    "judge": "Let it teach a model, in a profile's [teacher].",
+}
 
+
+@flags_for("options", grading_flags)
 def score(
     answers: Answers,
     model: ModelRef,
+    options: GradingOptions,
     measure: MeasureName = None,
     feedback: Feedback = 0,
     graded: Annotated[
@@ -54,11 +58,6 @@ def score(
     summary: Annotated[
         str | None, Option(metavar="FILE", help="Also write how often each key point was missed, as a table.")
     ] = None,
-    alone: Alone = False,
-    marking: MarkingName = "auto",
-    step: Step = None,
-    same_course: SameCourse = False,
-    review_share: ReviewShare = None,
     report: Report = None,
     form: Annotated[RowFormat | None, Option("--format", help="Default: by --out's ending, else table.")] = None,
     out: OutFile = None,
@@ -70,18 +69,12 @@ def score(
     ] = None,
 ) -> None:
     """Score answers. Rows keep their order and columns, and gain score (0 to 1) and model."""
+    settings: dict[str, Any] = vars(options) | {"measure": measure, "feedback": feedback}
     if master:
-        _check_for_spark(graded=graded, summary=summary, review_share=review_share, report=report, format=form)
-        options = {
-            "measure": measure,
-            "feedback": feedback,
-            "alone": alone,
-            "marking": marking,
-            "step": step,
-            "same_course": same_course,
-        }
+        _check_for_spark(graded=graded, summary=summary, report=report, format=form)
+        _check_for_spark(review_share=options.review_share, judge=options.judge)
         rubrics = RubricSet.read(rubric, encoding)
-        _score_on_spark(answers, Columns.parse(column, encoding), rubrics, out, model, registry, master, options)
+        _score_on_spark(answers, Columns.parse(column, encoding), rubrics, out, model, registry, master, settings)
         return
     outputs = {"--out": out, "--report": report, "--summary": summary}
     check_outputs(outputs, [answers, graded, rubric], model=model, registry=registry)
@@ -100,16 +93,7 @@ def score(
     warn_of_other_languages(read, scorer.language, scorer.model)
     with progress(f"Scoring {len(read):,} answers"):
         results = scorer.score_class(
-            read,
-            measure=measure,
-            feedback=feedback,
-            graded=known,
-            alone=alone,
-            marking=marking,
-            step=step,
-            same_course=same_course,
-            review_share=review_share,
-            explain=bool(report) and "paraphrase" in scorer.measures,
+            read, graded=known, explain=bool(report) and "paraphrase" in scorer.measures, **settings
         )
     given = loaded.grader.given_grades(read, known) if known else GivenGrades()
     if known:
@@ -136,9 +120,7 @@ def score(
 def _check_for_spark(**flags: object) -> None:
     for name, value in flags.items():
         if value is not None:
-            remedy = (
-                "Train on those grades in a profile's [[answers]]." if name == "graded" else "Leave one of them out."
-            )
+            remedy = _IN_A_PROFILE.get(name, "Leave one of them out.")
             raise InputError(f"--{name.replace('_', '-')} works on one machine, and not with --master. {remedy}")
 
 

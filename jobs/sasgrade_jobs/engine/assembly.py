@@ -1,5 +1,6 @@
 """Puts the parts that stages have written, and those of a base model, together where they lie."""
 
+from sasgrade_core.answers.answer import Answer
 from sasgrade_core.bundles.bundle import Bundle
 from sasgrade_core.bundles.manifest import File, Manifest, ModelLanguage
 from sasgrade_core.bundles.part import Part
@@ -11,6 +12,7 @@ from sasgrade_core.registry.versions import now
 from sasgrade_core.storage import Location
 from sasgrade_jobs.engine.plan import Plan
 from sasgrade_jobs.engine.task import Task, completed
+from sasgrade_jobs.inputs.answer_sets import LABELS, read_set
 from sasgrade_jobs.pipeline import STAGES
 
 
@@ -38,6 +40,15 @@ def toolkit_of(task: Task) -> Toolkit:
     """The parts among a stage's inputs."""
     files = {part: files_of(task.plan, part) for part in STAGES[task.step.stage].inputs if part in PARTS}
     return Toolkit([part for part in files if files[part]], lambda part: Part.open(files[part]), task.plan.rules)
+
+
+def training_sets(task: Task) -> list[list[Answer]]:
+    """Those of ``[[answers]]``, with the teacher's grades if the profile has one."""
+    sets = list(map(read_set, task.profile.answers))
+    if not task.has("teacher"):
+        return sets
+    labels = iter(LABELS.validate_json((task.input("teacher") / "labels.json").read()))
+    return [[label.on(answer) if (label := next(labels)) else answer for answer in answers] for answers in sets]
 
 
 def draft(plan: Plan) -> Bundle:

@@ -20,7 +20,8 @@ def check(plan: Plan, names: list[str]) -> None:
     training = read_sets(plan.profile.answers) if {"aligner", "grader"} & set(waiting) else []
     if "evaluate" in waiting:
         read_sets(plan.profile.evaluate)
-    if "grader" in waiting and plan.profile.answers and all(answer.grade is None for answer in training):
+    is_ungraded = plan.profile.answers and not plan.profile.teacher and all(row.grade is None for row in training)
+    if "grader" in waiting and is_ungraded:
         raise InputError("[grader] needs grades, and [[answers]] has none. Name them: columns = { grade = 'HEADER' }")
     if "gate" in waiting:
         gate_answers(plan.profile)

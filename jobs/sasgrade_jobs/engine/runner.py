@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from sasgrade_core.errors import GateRefused, InputError, SasgradeError
+from sasgrade_core.progress import listening
 from sasgrade_core.storage import Location
 from sasgrade_jobs.engine.fingerprint import library_version
 from sasgrade_jobs.engine.plan import Plan
@@ -82,7 +83,7 @@ class Runner:
         started = time.monotonic()
         try:
             self._prepare(name)
-            with self._watched(name, report):
+            with self._watched(name, report), listening(report):
                 outcome: Outcome = import_module(stage.module).run(task)
             if plan.uses_spark(name):
                 task.scratch.delete()

@@ -1,7 +1,10 @@
 """The answers that a profile names."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import compress
+
+from pydantic import TypeAdapter
 
 from sasgrade_core.answers.answer import Answer, places_of
 from sasgrade_core.answers.columns import Columns
@@ -11,10 +14,25 @@ from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.answers.sidecars import with_gold_links
 from sasgrade_core.errors import InputError, choices
+from sasgrade_core.records import Record
 from sasgrade_core.storage import Location
 from sasgrade_jobs.config import AnswerSet, Profile
 
 _TELLING_WORDS = 5
+
+
+class Label(Record):
+    """A language model's grade."""
+
+    grade: float
+    marks: dict[str, str | float]
+
+    def on(self, answer: Answer) -> Answer:
+        return replace(answer, grade=self.grade, marks=self.marks, is_model_labelled=True)
+
+
+LABELS = TypeAdapter(list[Label | None])
+"""For each training answer, in order."""
 
 
 def read_sets(sets: Iterable[AnswerSet]) -> list[Answer]:

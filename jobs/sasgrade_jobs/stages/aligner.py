@@ -16,9 +16,8 @@ from sasgrade_core.paraphrase.corpus import subcorpora
 from sasgrade_core.paraphrase.em import Counts, Parameters, expect
 from sasgrade_core.paraphrase.training import trained_on
 from sasgrade_core.parts import aligner, annotation
-from sasgrade_jobs.engine.assembly import toolkit_of
+from sasgrade_jobs.engine.assembly import toolkit_of, training_sets
 from sasgrade_jobs.engine.task import Task
-from sasgrade_jobs.inputs.answer_sets import read_sets
 from sasgrade_jobs.outcome import Outcome
 from sasgrade_jobs.spark.scratch import store
 
@@ -26,7 +25,7 @@ from sasgrade_jobs.spark.scratch import store
 def run(task: Task) -> Outcome:
     settings = task.settings(aligner.PART)
     annotating = toolkit_of(task).get(annotation.PART)
-    readings = annotating.read(read_sets(task.profile.answers))
+    readings = annotating.read([answer for answers in training_sets(task) for answer in answers])
     blank = sum(not reading.text.tokens for reading in readings)
     if readings and blank == len(readings):
         raise InputError("The aligner has nothing to learn from: every answer is blank.")

@@ -12,15 +12,14 @@ from sasgrade_core.grading.stored_rubrics import with_rubrics
 from sasgrade_core.grading.training.key_points import learn_key_points
 from sasgrade_core.parts import encoder, entailment, grader
 from sasgrade_core.parts.toolkit import Toolkit
-from sasgrade_jobs.engine.assembly import toolkit_of
+from sasgrade_jobs.engine.assembly import toolkit_of, training_sets
 from sasgrade_jobs.engine.task import Task
-from sasgrade_jobs.inputs.answer_sets import read_set
 from sasgrade_jobs.outcome import Outcome
 
 
 def run(task: Task) -> Outcome:
     toolkit = toolkit_of(task)
-    sets = list(map(read_set, task.profile.answers))
+    sets = training_sets(task)
     answers = list(chain.from_iterable(sets))
     part, outcome = _trained(task, toolkit, sets) if answers else _untrained(task, toolkit)
     if any(answer.question.rubric for answer in answers):
@@ -51,6 +50,6 @@ def _trained(task: Task, toolkit: Toolkit, sets: list[list[Answer]]) -> tuple[Pa
     training = TrainingSet.of(toolkit, list(chain.from_iterable(cases)))
     task.report("fitting")
     part = train(training, toolkit, task.settings(grader.PART), weights / weights.mean())
-    warning = f"With under {MIN_CALIBRATED} different answers, or nearly all one grade, the scores are uncalibrated."
+    warning = f"The scores are uncalibrated. That takes a person's varied grades of {MIN_CALIBRATED} answers."
     counts = {"grades": len(weights), "ungraded": sum(not answer.is_graded for answer in answers)}
     return part, Outcome(counts=counts, notes=[] if part.settings["dispersions"] else [warning])

@@ -14,9 +14,8 @@ from sasgrade_core.measures.entailment import MAX_TOKENS
 from sasgrade_core.measures.tuned import pair_key, tuning_pair
 from sasgrade_core.paraphrase.corpus import pair_of
 from sasgrade_core.parts import annotation, entailment, tuning
-from sasgrade_jobs.engine.assembly import toolkit_of
+from sasgrade_jobs.engine.assembly import toolkit_of, training_sets
 from sasgrade_jobs.engine.task import Task
-from sasgrade_jobs.inputs.answer_sets import read_sets
 from sasgrade_jobs.inputs.hub import read_model_file
 from sasgrade_jobs.networks import pytorch
 from sasgrade_jobs.networks.packing import label_positions, with_tokenizer
@@ -26,7 +25,7 @@ from sasgrade_jobs.outcome import Outcome
 
 def run(task: Task) -> Outcome:
     settings, source = task.settings(tuning.PART), task.settings(entailment.PART)
-    answers = [answer for answer in read_sets(task.profile.answers) if answer.grade is not None]
+    answers = [answer for of_set in training_sets(task) for answer in of_set if answer.grade is not None]
     pairs = [pair_of(reading) for reading in toolkit_of(task).get(annotation.PART).read(answers)]
     keys = np.array([pair_key(pair) for pair in pairs])
     folds = _folds(answers, keys, settings.folds)

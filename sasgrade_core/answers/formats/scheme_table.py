@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sasgrade_core.answers.answer import classes_of
 from sasgrade_core.answers.columns import Columns
-from sasgrade_core.answers.readers import questions_table, read_answers
-from sasgrade_core.answers.rows import Row, read_rows
+from sasgrade_core.answers.readers import read_answers
+from sasgrade_core.answers.rows import read_rows
 from sasgrade_core.answers.sheet_words import bare, sheet_words
 from sasgrade_core.answers.sheets import LIST_SEPARATOR, SUFFIXES
 from sasgrade_core.errors import InputError
@@ -27,11 +27,10 @@ def read_tasks(source: Location, columns: Columns) -> list[ExamTask]:
     """From a table of questions or of answers, or from any folder or file of answers."""
     if source.is_file() and source.suffix in SUFFIXES:
         return _of_table(source, columns)
-    answers, table = read_answers(source, columns, lenient=True), questions_table(source)
-    schemes = {task.id: task.scheme for task in _of_table(table, columns)} if table else {}
+    answers = read_answers(source, columns, lenient=True)
     scales = {question: answers[rows[0]].max_grade for question, rows in classes_of(answers).items()}
     return [
-        ExamTask(asked.id or asked.label, asked.prompt, asked.references[0], schemes.get(asked.id, ""), scale)
+        ExamTask(asked.id or asked.label, asked.prompt, asked.references[0], asked.criteria, scale)
         for asked, scale in scales.items()
     ]
 
@@ -40,7 +39,7 @@ def _of_table(file: Location, columns: Columns) -> list[ExamTask]:
     tasks: dict[str, ExamTask] = {}
     for row in read_rows(file, (), columns, is_header=_is_header):
         reference = row["reference"].split(LIST_SEPARATOR)[0]
-        task = ExamTask(row["question_id"], row["question"], reference, _scheme(row), row.number_in("max_grade"))
+        task = ExamTask(row["question_id"], row["question"], reference, row["criteria"], row.number_in("max_grade"))
         key = task.id or task.prompt or task.reference or task.scheme
         if (task.reference or task.scheme) and key not in tasks:
             tasks[key] = task
@@ -52,10 +51,5 @@ def _of_table(file: Location, columns: Columns) -> list[ExamTask]:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    wanted = {*sheet_words("headers")["reference"], *sheet_words("scheme")["criteria"]}
+    wanted = {*sheet_words("headers")["reference"], *sheet_words("remarks")["criteria"]}
     return not wanted.isdisjoint(map(bare, cells))
-
-
-def _scheme(row: Row) -> str:
-    by_header = {bare(header): cell for header, cell in row.cells.items()}
-    return next((by_header[name] for name in sheet_words("scheme")["criteria"] if name in by_header), "")

@@ -41,7 +41,10 @@ def read_table(
         question = joined.get(row["question_id"]) if questions else _question([row], rubrics, bool(beside))
         if question is None:
             raise row.error("question_id", f"No question in {questions} has this id. Add it there.")
+        if question.criteria and not distinct.get(question, question).criteria:
+            del distinct[question]  # Any one row may hold them for all.
         asked.append(distinct.setdefault(question, question))
+    asked = [distinct[question] for question in asked]
     grades = [parse_number(row["grade"]) if lenient else row.number_in("grade") for row in rows]
     read = list(map(_answer, rows, asked, grades, scales_of(rows, asked, grades, listed_scales, beside)))
     return read if lenient else list(map(_with_marks, read, rows))
@@ -111,6 +114,7 @@ def _question(rows: list[Row], rubrics: RubricSet | None, may_be_bare: bool = Fa
             text=next((row["text"] for row in rows if row["text"]), ""),
             id=rows[0]["question_id"],
             rubric=rubric,
+            criteria=next((row["criteria"] for row in rows if row["criteria"]), ""),
         )
 
 

@@ -61,7 +61,8 @@ def _shifts(grader: Grader, scheme: KeyPoints, graded: Sequence[Answer]) -> Shif
         return weights
 
     weights, dispersion = fit(np.ones(len(graded), bool)), None
-    is_telling = ~np.isnan(shares) & np.isfinite(shipped).any(axis=1)
+    is_by_person = np.array([not answer.is_model_labelled for answer in graded])
+    is_telling = ~np.isnan(shares) & np.isfinite(shipped).any(axis=1) & is_by_person
     if is_telling.sum() >= MIN_GRADES and are_varied(shares[is_telling]):
         held_out, folds = np.zeros(shipped.shape), np.arange(len(graded)) % _FOLDS
         for fold in range(_FOLDS):

@@ -101,9 +101,10 @@ def train(training: TrainingSet, toolkit: Toolkit, settings: GraderSettings, wei
             np.sort(in_classes).astype(int),
         )
 
+    by_people = np.flatnonzero([not answer.is_model_labelled for answer in answers])
     arrays = {
-        TRAINING_ROWS: np.unique(identities(answers)),
-        TRAINING_QUESTIONS: np.unique(question_identities(answers)),
+        TRAINING_ROWS: np.unique(np.array(identities(answers), np.int64)[by_people]),
+        TRAINING_QUESTIONS: np.unique(np.array(question_identities(answers), np.int64)[by_people]),
     }
     inputs, held_out = {}, {}
     for mode, (of_mode, rows) in modes.items():
@@ -121,7 +122,7 @@ def train(training: TrainingSet, toolkit: Toolkit, settings: GraderSettings, wei
     }
     recorded: dict[str, Any] = {"features": inputs, "trust": trust, "wrong_credit": wrong_credit, "dispersions": {}}
     for mode, (_, rows) in modes.items():
-        rows = np.intersect1d(rows, distinct)
+        rows = np.intersect1d(rows, np.intersect1d(distinct, by_people))
         if len(rows) >= MIN_CALIBRATED and are_varied(shares[rows]):
             recorded["dispersions"][mode] = _dispersion(scores[mode], shares, rows, values[PARTIAL_CREDIT])
     final = scores.get(CLASS, scores[ALONE])

@@ -9,6 +9,7 @@ from sasgrade_core.answers.answer import Answer, Question
 from sasgrade_core.answers.marks import marks_by_place
 from sasgrade_core.answers.rubric import CONTRADICTED, MET, MISSING, PARTLY_MET, Rubric
 from sasgrade_core.grading.result import Grade
+from sasgrade_core.judges.language_model.reply import Opinion
 from sasgrade_core.reports.flags import FLAG_MEANINGS
 from sasgrade_core.review.given import Given
 from sasgrade_core.review.groups import Group
@@ -65,6 +66,7 @@ class Proposal:
     flags: list[tuple[str, str]]
     marks: list[str | float]
     evidence: list[str]
+    opinion: Opinion | None
 
 
 @dataclass(frozen=True)
@@ -166,6 +168,7 @@ def _proposal(grades: Sequence[Grade]) -> Proposal:
         flags=[(flag, FLAG_MEANINGS.get(flag, "")) for flag in first.flags],
         marks=[*(point.verdict for point in key_points), *(level.level for level in levels)],
         evidence=[verdict.evidence for verdict in key_points or levels],
+        opinion=first.opinion,
     )
 
 

@@ -124,7 +124,15 @@ function showProposal({ proposal, saved }, isAudit) {
     element("p", { className: "flag" }, element("b", {}, `Flag: ${flag}. `), meaning),
   );
   const says = element("b", {}, `The model says ${number(proposal.points)}. `);
-  fill("proposal", line(says, proposal.low < proposal.high && doubt), ...flags);
+  fill("proposal", line(says, proposal.low < proposal.high && doubt), ...flags, opinionOf(proposal.opinion));
+}
+
+function opinionOf(opinion) {
+  if (!opinion) return null;
+  const verdict = opinion.score === null ? "" : ` gives ${Math.round(100 * opinion.score)}%`;
+  const quoted = opinion.key_points.filter((point) => point.evidence).map((point) => ` “${point.evidence}”`);
+  const who = element("b", {}, `The language model ${opinion.model}${verdict}: `);
+  return element("p", { id: "opinion", className: "note" }, who, element("bdi", {}, opinion.reason, ...quoted));
 }
 
 function criterionField(criterion, place, card) {

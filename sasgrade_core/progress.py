@@ -1,0 +1,36 @@
+"""How far long work has come. The work counts, and whoever has started it may listen."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_listener: ContextVar[Callable[[str], None]] = ContextVar("listener", default=lambda _: None)
+
+
+@contextmanager
+def listening(listener: Callable[[str], None]) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def counting(items: Iterable[T], total: int, noun: str, size: Callable[[T], int] = lambda _: 1) -> Iterator[T]:
+    """The items, with a report after each."""
+    report, started, done = _listener.get(), time.monotonic(), 0
+    for item in items:
+        yield item
+        done += size(item)
+        report(status(done, total, noun, time.monotonic() - started))
+
+
+def status(done: int, total: int, noun: str, seconds: float) -> str:
+    if not 0 < done < total:
+        return f"{done:,} of {total:,} {noun}"
+    left = seconds * (total - done) / done
+    return f"{done:,} of {total:,} {noun}, about {f'{left:.0f} s' if left < 100 else f'{left / 60:.0f} min'} left"
