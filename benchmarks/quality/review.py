@@ -1,167 +1,130 @@
-"""A simulated teacher reviews a course that the model has never seen. Writes the figures of ``docs/review.md``.
+"""A simulated teacher reviews courses that the model has never seen, and stops as soon as the page allows.
 
-The teacher gives the data set's own grades. A group gets the grade of its first answer, and counts as one reading for
-each different text in it.
+The teacher gives the data set's own grades. A group gets the grade of the answer that was offered, and counts as one
+reading for each different text in it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from benchmarks.data import DOCS
-from benchmarks.quality.courses import COURSES
+from benchmarks.data import DOCS, answers
 from benchmarks.quality.fit import fit
 from benchmarks.quality.kept import grader_with
+from benchmarks.quality.recorded import O4_MINI, judge_that_replays
 from benchmarks.tables import write_table
-from sasgrade_core.answers.answer import CORRECT_ABOVE, Answer, Question, classes_of
+from sasgrade_core.answers.answer import Answer, classes_of
 from sasgrade_core.arrays import Array
 from sasgrade_core.grading.chances import disagree
+from sasgrade_core.grading.check import Check
 from sasgrade_core.grading.grader import Grader
-from sasgrade_core.grading.options import GradingOptions
-from sasgrade_core.review.groups import Group, groups_of, in_order
+from sasgrade_core.grading.options import MAX_ERROR, GradingOptions
+from sasgrade_core.review.groups import in_order
 from sasgrade_core.review.ledger import Ledger
 from sasgrade_core.review.review import Judgement, Review
 
-PAGE = "review.md"
-PERCENTS = range(0, 61, 5)
-RESCORINGS = 100
-"""While all answers are read. The page rescores more often, so it does no worse."""
-RANDOM_DRAWS = 5
-AUDIT_RUNS, AUDITED, READ_BEFORE_AUDIT, AUDITED_AT_ONCE = 200, 30, 0.2, 10
+RUNS, QUIZZES, QUIZ_SIZE, STUDENTS = 400, 20, 160, 40
+MAX_ERRORS = (0.05, MAX_ERROR, 0.2)
+RESCORINGS, GRADES_PER_PLAN = 60, 5
+"""The page rescores and plans after every grade."""
 
 
-class Errors(NamedTuple):
-    rmse: float
-    """Of the final grades of all answers, as a share of the scale."""
-    wrong_passed: float
-    """The share of the wrong answers that end up accepted, unread and not marked for review."""
-    to_review: float
+class Run(NamedTuple):
+    read: float
+    """As a share of all answers."""
+    is_true: bool
+    """The stated bound, on the errors among the rest."""
+    errors: float
+    """Their share of the rest."""
 
 
 class Teacher:
-    def __init__(self, grader: Grader, course: Sequence[Answer]) -> None:
-        ledger = Ledger({}, save=lambda _: None)
-        self.review = Review(grader, [replace(one, grade=None) for one in course], ledger, GradingOptions())
-        self._course, self._truth = course, np.array([answer.share for answer in course])
-        self._question: Question | None = None
-        self.readings = 0
-        self.rescore()
+    def __init__(self, grader: Grader, course: Sequence[Answer], options: GradingOptions) -> None:
+        """Reads the doubtful answers, up to where the check begins."""
+        ungraded = [replace(answer, grade=None, id=str(row)) for row, answer in enumerate(course)]
+        self._course, self._read = course, 0
+        review = Review(grader, ungraded, Ledger({}, save=lambda _: None), options)
+        while True:
+            scoring, (self._check, flow) = review.rescorer.catch_up(), review.standing()
+            if flow.stage in ("check", "done"):
+                break
+            offered = in_order((group for group in flow.groups if group.needs_review), lambda _: False)
+            for group in offered[: max(len(course) // RESCORINGS, GRADES_PER_PLAN)]:
+                review.grade(dict.fromkeys(group.rows), Judgement(course[group.rows[0]].grade), scoring=scoring.number)
+                self._read += self._texts_in(group.rows)
+        self._groups = {row: group.rows for group in flow.groups for row in group.rows}
+        self._truth, self._by_model = np.array([answer.share for answer in course]), np.zeros(len(course))
+        self._chances = np.zeros(len(course))
+        for row in self._check.rows.tolist():
+            self._by_model[row] = scoring.proposals[row].points / course[row].max_grade
+            self._chances[row] = scoring.proposals[row].review_priority
 
-    def rescore(self) -> None:
-        self._scoring = self.review.rescorer.catch_up()
+    def _texts_in(self, rows: Sequence[int]) -> int:
+        return len({self._course[row].text for row in rows})
 
-    def groups(self) -> list[Group]:
-        return groups_of(self.review.near_equals, self._scoring.proposals, self.review.ledger.given)
+    def checks(self, seed: int) -> Run:
+        places = np.random.default_rng(seed).permutation(len(self._course))
+        check, read, doubtful = replace(self._check, places=places[self._check.rows]), self._read, 0
+        for step in range(len(self._course)):
+            if check.is_passed:
+                break
+            if step % GRADES_PER_PLAN == 0:
+                doubtful = check.plan(0)[0]
+            row = int(check.unread[self._chances[check.unread].argmax()]) if doubtful > 0 else check.next_draw
+            check = self._after(check, row, places)
+            read, doubtful = read + self._texts_in(self._groups[row]), doubtful - len(self._groups[row])
+        errors = int(disagree(self._by_model[check.unread], self._truth[check.unread]).sum())
+        return Run(read / len(self._course), errors <= check.most_errors, errors / max(len(check.unread), 1))
 
-    def grade(self, rows: Sequence[int], audited: int | None = None) -> None:
-        judgement = Judgement(self._course[rows[0] if audited is None else audited].grade)
-        self.review.grade(dict.fromkeys(rows), judgement, scoring=self._scoring.number, audited=audited)
-        self.readings += len({self._course[row].text for row in rows})
-        self._question = self._course[rows[0]].question
-
-    def read_as_offered(self, share: float, between_rescorings: int) -> None:
-        while self.readings < share * len(self._course):
-            until = min(self.readings + between_rescorings, share * len(self._course))
-            waiting = [group for group in self.groups() if not group.is_graded]
-            while self.readings < until:
-                first, *waiting = in_order(waiting, lambda one: self._course[one.rows[0]].question is self._question)
-                self.grade(first.rows)
-            self.rescore()
-
-    def read_at_random(self, share: float, order: Array) -> None:
-        for row in order[: round(share * len(order))].tolist():
-            if row not in self.review.ledger.given:
-                self.grade([row])
-        self.rescore()
-
-    def audit(self) -> None:
-        for number in range(1, AUDITED + 1):
-            groups = self.groups()
-            drawn = self.review.audit_draw(groups)
-            self.grade(next(group.rows for group in groups if drawn in group.rows), drawn)
-            if number % AUDITED_AT_ONCE == 0:
-                self.rescore()
-
-    def _proposed(self, row: int) -> float:
-        return self._scoring.proposals[row].points / self._course[row].max_grade
-
-    def true_disagreement(self) -> float:
-        alone = [row for group in self.groups() if group.is_left_to_model for row in group.rows]
-        return fmean(disagree(self._proposed(row), self._truth[row]) for row in alone)
-
-    def errors(self) -> Errors:
-        final, is_alone, to_review = np.zeros(len(self._course)), np.zeros(len(self._course), bool), 0
-        for group in self.groups():
-            is_alone[group.rows] = group.is_left_to_model
-            to_review += group.needs_review * len(group.rows)
-            for row in group.rows:
-                given = self.review.ledger.given.get(row)
-                final[row] = given.on(self._course[row]).share if given else self._proposed(row)
-        passed = (is_alone & (final > CORRECT_ABOVE))[self._truth <= CORRECT_ABOVE]
-        return Errors(np.sqrt(np.mean((final - self._truth) ** 2)), passed.mean(), to_review / len(final))
+    def _after(self, check: Check, row: int, places: Array) -> Check:
+        group = np.array(sorted(self._groups[row], key=places.__getitem__))
+        rows = np.concatenate([check.rows[: len(check.erred)], group, check.unread[~np.isin(check.unread, group)]])
+        erred = np.append(check.erred, disagree(self._by_model[group], self._truth[row]))
+        return Check(rows, places[rows], self._chances[rows], erred, check.max_error)
 
 
-def curve(teacher: Teacher, read: Callable[[float], None]) -> Array:
-    points = []
-    for percent in PERCENTS:
-        read(percent / 100)
-        points.append(teacher.errors())
-    return np.array(points)
+def quiz_from(course: Sequence[Answer], seed: int) -> list[Answer]:
+    rng, classes = np.random.default_rng(seed), list(classes_of(course).values())
+    rows = [row for place in rng.permutation(len(classes)) for row in rng.permutation(classes[place])[:STUDENTS]]
+    return [course[row] for row in rows[:QUIZ_SIZE]]
 
 
-def offered_curve(grader: Grader, course: Sequence[Answer]) -> Array:
-    teacher = Teacher(grader, course)
-    return curve(teacher, partial(teacher.read_as_offered, between_rescorings=len(course) // RESCORINGS))
-
-
-def random_curve(grader: Grader, course: Sequence[Answer], seed: int) -> Array:
-    """The model learns from these grades too."""
-    teacher = Teacher(grader, course)
-    return curve(teacher, partial(teacher.read_at_random, order=np.random.default_rng(seed).permutation(len(course))))
-
-
-def audited_quiz(grader: Grader, course: Sequence[Answer], seed: int) -> tuple[bool, float, float]:
-    """Of a quiz of some 250 answers: whether the interval holds the true rate, that rate, and the interval's width."""
-    classes = list(classes_of(course).values())
-    quiz: list[Answer] = []
-    for place in np.random.default_rng(seed).permutation(len(classes)):
-        if len(quiz) < 200:
-            quiz += [course[row] for row in classes[place]]
-    teacher = Teacher(grader, quiz)
-    teacher.review.seed = seed
-    teacher.read_as_offered(READ_BEFORE_AUDIT, between_rescorings=len(quiz) // 10)
-    teacher.audit()
-    audit, rate = teacher.review.audit(), teacher.true_disagreement()
-    return audit.low <= rate <= audit.high, rate, audit.high - audit.low
+def runs_on(grader: Grader, tables: Sequence[Sequence[Answer]], options: GradingOptions, runs: int) -> Run:
+    """The means."""
+    teachers = [Teacher(grader, table, options) for table in tables]
+    return Run(*np.mean([teachers[seed % len(teachers)].checks(seed) for seed in range(runs)], axis=0).tolist())
 
 
 def main() -> None:
-    figure, of_orders, of_audits = Figure(figsize=(8, 3.2), layout="constrained"), [], []
-    for axis, name in zip(figure.subplots(1, 2), ("Mohler", "Beetle"), strict=True):
-        course = next(course.tried.read() for course in COURSES if course.name == name)
-        grader = grader_with(fit(left_out=name))
-        offered = offered_curve(grader, course)
-        at_random = np.mean([random_curve(grader, course, seed) for seed in range(RANDOM_DRAWS)], axis=0)
-        print(name, np.column_stack([PERCENTS, offered, at_random]).round(3), sep="\n", flush=True)
-        at_35, at_50 = Errors(*offered[PERCENTS.index(35)]), Errors(*at_random[PERCENTS.index(50)])
-        needed = np.interp(at_50.rmse, np.minimum.accumulate(offered[:, 0])[::-1], PERCENTS[::-1])
-        passed = f"{at_35.wrong_passed:.0%} / {at_50.wrong_passed:.0%}"
-        of_orders.append([name, f"{len(course):,}", offered[0, 0], at_35.rmse, at_50.rmse, f"{needed:.0f}%", passed])
-        axis.plot(PERCENTS, offered[:, 0], "o-", label="As offered")
-        axis.plot(PERCENTS, at_random[:, 0], "s--", label="At random")
-        axis.axhline(at_50.rmse, color="grey", linewidth=0.8)
-        axis.set(title=name, xlabel="Answers read (%)", ylabel="RMSE of the final grades", ylim=(0, None))
-        axis.legend()
-
-        holds, rate, width = np.mean([audited_quiz(grader, course, seed) for seed in range(AUDIT_RUNS)], axis=0)
-        of_audits.append([name, f"{holds:.1%}", f"{rate:.0%}", f"{100 * width:.0f} points"])
+    figure, rows = Figure(figsize=(5.5, 3.2), layout="constrained"), []
+    axis = figure.subplots()
+    with judge_that_replays(O4_MINI) as judge:
+        courses = {
+            "Mohler 2011": (answers("mohler-2011"), grader_with(None), None),
+            "Beetle": (
+                answers("semeval-2013/test/2way/beetle/test-unseen-questions"),
+                grader_with(fit(left_out="Beetle"), left_out="Beetle"),
+                None,
+            ),
+            "khan, with o4-mini recorded": (answers("khan"), grader_with(None), judge),
+        }
+        for name, (course, grader, its_judge) in courses.items():
+            options = {share: GradingOptions(max_error=share, judge=its_judge) for share in MAX_ERRORS}
+            whole = {
+                share: runs_on(grader, [course], options[share], RUNS if share == MAX_ERROR else RUNS // 20)
+                for share in MAX_ERRORS
+            }
+            quizzes = runs_on(grader, [quiz_from(course, seed) for seed in range(QUIZZES)], options[MAX_ERROR], RUNS)
+            for size, run in ((f"All {len(course):,}", whole[MAX_ERROR]), (f"Quizzes of {QUIZ_SIZE}", quizzes)):
+                rows.append([name, size, f"{run.read:.1%}", f"{run.is_true:.1%}", f"{run.errors:.1%}"])
+            print(rows[-2:], [round(run.read, 3) for run in whole.values()], flush=True)
+            axis.plot(MAX_ERRORS, [100 * run.read for run in whole.values()], "o-", label=name)
+    axis.set(xlabel="--max-error", ylabel="Answers read (%)", ylim=(0, 100), xticks=MAX_ERRORS)
+    axis.legend()
     figure.savefig(DOCS / "figures/review.png", dpi=110)
-    errors = "RMSE: none read", "35% as offered", "50% at random"
-    others = "Read as offered, to equal that", "Wrong, yet accepted unflagged: offered / random"
-    write_table(PAGE, "order", ("Course", "Answers", *errors, *others), of_orders)
-    write_table(PAGE, "audit", ("Course", "Interval holds the true rate", "Mean true rate", "Mean width"), of_audits)
+    write_table(
+        "review.md", "review", ("Course", "Answers", "Read", "The bound is true", "Errors among the rest"), rows
+    )

@@ -15,6 +15,7 @@ from sasgrade_core.answers.answer import Answer, places_of
 from sasgrade_core.answers.graded_rows import Fit, fits_of
 from sasgrade_core.answers.marks import report_unused_marks, settled
 from sasgrade_core.answers.resaved import parse_time
+from sasgrade_core.answers.sheets import parse_number
 from sasgrade_core.errors import InputError, warn
 
 RUBRIC_CHANGED, GRADES_DISAGREE = "rubric changed", "grades disagree"
@@ -54,6 +55,8 @@ class GivenGrades:
     rows_for: Mapping[int, Sequence[Answer]] = field(default_factory=dict)
     """By row, all that were given for an answer, also those with only a comment. The one that stands is first."""
     uses: Mapping[Use, Sequence[Answer]] = field(default_factory=dict)
+    checked: Mapping[int, float] = field(default_factory=dict)
+    """By row, the order of the grades that were given since a random check began. The model learns none of these."""
 
     @classmethod
     def of(cls, answers: Sequence[Answer], graded: Sequence[Answer]) -> GivenGrades:
@@ -63,7 +66,22 @@ class GivenGrades:
         """For scoring only these rows."""
         final = {place: self.final[row] for place, row in enumerate(rows) if row in self.final}
         doubts = {place: self.doubts[row] for place, row in enumerate(rows) if row in self.doubts}
-        return GivenGrades(final, self.lent, doubts)
+        checked = {place: self.checked[row] for place, row in enumerate(rows) if row in self.checked}
+        return GivenGrades(final, self.lent, doubts, checked=checked)
+
+    def in_a_check_of(self, model: str) -> GivenGrades:
+        """A check says nothing of another model, which may have been trained on those very grades."""
+        its = {
+            row: given for row, given in self.final.items() if given.cell("model") == model and given.grade is not None
+        }
+        order = {row: parse_number(given.cell("check_order")) for row, given in its.items() if row not in self.doubts}
+        return replace(self, checked={row: number for row, number in order.items() if number})
+
+    @property
+    def before_the_check(self) -> GivenGrades:
+        return replace(
+            self, final={row: given for row, given in self.final.items() if row not in self.checked}, checked={}
+        )
 
     @property
     def comments(self) -> dict[int, str]:

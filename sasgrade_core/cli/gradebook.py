@@ -13,9 +13,9 @@ from sasgrade_core.cli.outputs import check_outputs
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import InputError, some_of
 from sasgrade_core.reports.gradebook.roster import filled_rows
-from sasgrade_core.reports.gradebook.totals import Missing, Totals, add_up
+from sasgrade_core.reports.gradebook.totals import Missing, add_up
 from sasgrade_core.reports.gradebook.uploads import POINTS_POSSIBLE, Gradebook, advice, upload_rows
-from sasgrade_core.reports.scored_rows import CENT, read_students, rounded, written
+from sasgrade_core.reports.scored_rows import CENT, ScoredRow, read_students, rounded, written
 from sasgrade_core.storage import Location
 
 _TITLE = "Short answers"
@@ -56,6 +56,9 @@ def gradebook(
     drawn: Annotated[
         bool, Option("--drawn", help="Questions were drawn at random, so students need only equally many answers.")
     ] = False,
+    accept_unreviewed: Annotated[
+        bool, Option("--accept-unreviewed", help="Count the model's points for answers that still wait for review.")
+    ] = False,
     verdicts: Verdicts = False,
     column: ColumnNames = None,
     encoding: Encoding = None,
@@ -68,12 +71,18 @@ def gradebook(
     students = read_students(Location.of(scored), Columns.parse(column, encoding), by_verdict=verdicts)
     in_points = add_up(students, missing, step, are_drawn=drawn)
     totals = in_points.out_of(out_of) if out_of else in_points
+    answers = [(total.student.id, answer) for total in totals.of_students for answer in total.student.answers]
+    if (waiting := [answer.row for _, answer in answers if answer.awaits_review]) and not accept_unreviewed:
+        raise InputError(
+            f"{len(waiting):,} of {len(answers):,} answers in {scored} wait for review, in rows {some_of(waiting)}. "
+            "Grade them with 'sasgrade review', or give --accept-unreviewed to count the model's points."
+        )
     if sheet:
         rows = filled_rows(totals, platform, title, Location.of(sheet), encoding)
     else:
         rows = upload_rows(totals, platform, title or _TITLE)
     Location.of(out).write(as_csv(rows, quotes_all=platform is Gradebook.blackboard).encode(), is_private=True)
-    _report_answers(totals)
+    _report_answers(answers)
     count = sum(POINTS_POSSIBLE not in row.values() for row in rows)
     worth = f", out of {written(totals.max_points)}," if totals.max_points else ""
     say(f"Wrote {count:,} totals{worth} to {out}")
@@ -83,8 +92,9 @@ def gradebook(
         say(line)
 
 
-def _report_answers(totals: Totals) -> None:
-    answers = [(total.student.id, answer) for total in totals.of_students for answer in total.student.answers]
+def _report_answers(answers: list[tuple[str, ScoredRow]]) -> None:
+    for statement in {answer.statement for _, answer in answers} - {""}:
+        say(statement)
     waiting = [student for student, answer in answers if answer.awaits_review]
     detail = f" Their points count as they stand, for: {some_of(waiting)}" if waiting else ""
     say(f"{len(waiting):,} of {len(answers):,} answers still wait for review.{detail}")

@@ -100,6 +100,9 @@ def review(
             uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning", ws="none")).run([listener])
     count = sum(given.grade is not None for given in ledger.given.values())
     say(f"{count:,} of {len(read):,} answers have a grade in {graded}.")
+    check, flow = under_review.standing()
+    if flow.stage == "done":
+        say(check.statement(len(read), label))
 
 
 def _rescore_in_background(under_review: Review) -> None:

@@ -81,7 +81,7 @@ def grader_trial(model: Model, design: Design, report: Callable[[str], None], op
         for refit in refits(model, design.answers, design.splits, report):
             graded = () if options.alone else refit.graded
             by_row |= zip(refit.rows.tolist(), refit.grader.grade(refit.tested, graded, of_folds), strict=True)
-        grades = marked_for_review([by_row[row] for row in design.tested], options.review_share)
+        grades = marked_for_review([by_row[row] for row in design.tested], options)
     else:
         grades = model.grader.grade(design.answers, options=options)
     answers = design.tested_answers

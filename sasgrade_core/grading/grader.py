@@ -15,6 +15,7 @@ from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
 from sasgrade_core.grading import verdicts
 from sasgrade_core.grading.chances import Chances, dispersion_of
+from sasgrade_core.grading.check import Check, places_in_the_draw
 from sasgrade_core.grading.claims import KeyPoints, Levels
 from sasgrade_core.grading.classes import Class, classes_to_grade
 from sasgrade_core.grading.course import Course, QuestionFit
@@ -85,7 +86,7 @@ class Grader:
     def given_grades(self, answers: Sequence[Answer], graded: Sequence[Answer]) -> GivenGrades:
         if graded and not any(answer.is_graded for answer in graded):
             raise InputError("No graded answer has a grade. Add a grade column, or name it with --column grade=HEADER.")
-        return GivenGrades.of(self.rubrics.given_to(answers), self.rubrics.given_to(graded))
+        return GivenGrades.of(self.rubrics.given_to(answers), self.rubrics.given_to(graded)).in_a_check_of(self.model)
 
     def opinions(self, answers: Sequence[Answer], given: GivenGrades, options: GradingOptions) -> Opinions:
         """Those of the language model that the options name. This is the only step that sends anything."""
@@ -93,7 +94,7 @@ class Grader:
             return {}
         rows = None
         if options.judge.unsure_only:
-            local = self.grade_with(answers, given, options, {})
+            local = self._estimated(answers, given, options, {})
             rows = {row for row, grade in enumerate(local) if grade.review_priority > options.max_error}
         return opinions_of(options.judge, classes_to_grade(self.rubrics.given_to(answers), given, options), rows)
 
@@ -101,7 +102,20 @@ class Grader:
         self, answers: Sequence[Answer], given: GivenGrades, options: GradingOptions, opinions: Opinions | None = None
     ) -> list[Grade]:
         """``opinions`` are for one who grades again and again, and has asked the language model once for all."""
-        opinions = self.opinions(answers, given, options) if opinions is None else opinions
+        if opinions is None:
+            opinions = self.opinions(answers, given.before_the_check, options)
+        grades, check = self._estimated(answers, given.before_the_check, options, opinions), None
+        if given.checked or len(given.final) == len(answers):
+            check = Check.of(dict(enumerate(grades)), given, places_in_the_draw(answers), options.max_error)
+            rows = list(given.checked)
+            by_person = self._estimated([answers[row] for row in rows], given.among(rows), options, {}) if rows else []
+            for row, grade in zip(rows, by_person, strict=True):
+                grades[row] = grade
+        return marked_for_review(grades, options, check)
+
+    def _estimated(
+        self, answers: Sequence[Answer], given: GivenGrades, options: GradingOptions, opinions: Opinions
+    ) -> list[Grade]:
         asked = self.rubrics.given_to(answers)
         classes = classes_to_grade(asked, given, options)
         drafts = []
@@ -112,8 +126,7 @@ class Grader:
         grades = dict(self._in_course(drafts))
         for row, flag in given.doubts.items():
             grades[row] = replace(grades[row], flags=(*grades[row].flags, flag), review_priority=1)
-        in_order = [_scaled(grades[row], answer.max_grade / asked[row].max_grade) for row, answer in enumerate(answers)]
-        return marked_for_review(in_order, options.review_share)
+        return [_scaled(grades[row], answer.max_grade / asked[row].max_grade) for row, answer in enumerate(answers)]
 
     def _draft(self, class_: Class, findings: Findings, options: GradingOptions, opinions: Opinions) -> _Draft:
         """The estimates, corrected by what a person has said of this question alone."""

@@ -115,6 +115,8 @@ class Result:
     """The verdicts, their arithmetic and the feedback, if the question has a rubric."""
     opinion: Opinion | None = None
     """What a language model has said, if one was asked about this answer."""
+    statement: str = ""
+    """Of a finished review: how many answers a person graded, and the bound on the errors among the rest."""
 
     def columns(self) -> dict[str, object]:
         """What a scored row gains."""
@@ -129,6 +131,8 @@ class Result:
             added |= self.rubric.columns()
         if self.opinion:
             added |= self.opinion.columns()
+        if self.statement:
+            added["review_statement"] = self.statement
         return added | {"sasgrade_version": self.sasgrade_version}
 
     def table_columns(self) -> dict[str, object]:

@@ -50,6 +50,7 @@ class ScoredRow:
     """It is marked right or wrong, and sasgrade 0.2 gave it the chance that it is right as its points."""
     feedback: str
     comment: str
+    statement: str
     judge_reason: str
     """Empty where a person has the last word, or the judge's did not count."""
 
@@ -223,5 +224,6 @@ def _answer(row: Row, scales: dict[str, Decimal]) -> ScoredRow:
         is_a_chance=row["marking"] == RIGHT_OR_WRONG and not _is_by_person(row) and points not in (None, 0, scale),
         feedback=_feedback(row),
         comment=row["comment"],
+        statement=row["review_statement"],
         judge_reason=row["judge_reason"] if _rests_on_the_judge(row) else "",
     )

@@ -67,6 +67,7 @@ def scores_page(answers: Sequence[Answer], results: Sequence[Result]) -> str:
         count=len(answers),
         counts=Counter(state for entry in scored for state in entry.states),
         model=results[0].model,
+        statement=results[0].statement,
         measure=results[0].measure,
         is_graded=results[0].mode is not None,
         uncalibrated=len(uncalibrated),

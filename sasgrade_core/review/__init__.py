@@ -1,1 +1,1 @@
-"""A person's review of scored answers: groups, order, audit, and the file of grades."""
+"""A person's review of scored answers: groups, order, check, and the file of grades."""

@@ -46,8 +46,8 @@ class Given:
     model_points: float | None = None
     """What the model would have given, when a person first graded the answer."""
     model_needs_review: bool | None = None
-    audit_after: int | None = None
-    """If the audit drew this answer, how many different answers had a grade by then."""
+    check_order: int | None = None
+    """Counts from 1, among the grades that were first given since a random check began."""
     earlier: tuple[EarlierGrade, ...] = ()
 
     @classmethod
@@ -76,7 +76,7 @@ class Given:
             model=answer.cell("model"),
             model_points=parse_number(answer.cell("model_points")),
             model_needs_review=needed_review in sheet_words("cells")["right"] if needed_review else None,
-            audit_after=_count(answer.cell("audit_after")),
+            check_order=_count(answer.cell("check_order")),
             earlier=earlier,
         )
 
@@ -107,7 +107,7 @@ class Given:
             "model": self.model,
             "model_points": self.model_points,
             "model_needs_review": self.model_needs_review,
-            "audit_after": self.audit_after,
+            "check_order": self.check_order,
             "earlier_grades": _EARLIER.dump_json(self.earlier).decode() if self.earlier else "",
             FORMAT_COLUMN: GRADES_FORMAT,
         }

@@ -4,7 +4,7 @@ import gc
 import time
 from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock
 
 from sasgrade_core.answers.answer import Answer, classes_of
@@ -26,7 +26,7 @@ _HEAD_START_SECONDS = 0.15
 class ScoringRound:
     number: int
     given: Mapping[int, Given]
-    """The person's grades that it drew on."""
+    """The person's grades when it began. It drew on those from before the check."""
     results: Mapping[int, Grade]
     """By row, for the questions that have been taken up."""
     proposals: Mapping[int, Grade]
@@ -47,7 +47,7 @@ class Rescorer:
         self._ledger, self._options = ledger, options
         # The grades of this review are no examples, or each would change the prompt and cost every verdict anew.
         earlier = {row: entry for row, entry in ledger.given.items() if not entry.graded_at}
-        self._opinions = grader.opinions(answers, self._as_given(earlier), options)
+        self._opinions = grader.opinions(answers, self.as_given(earlier), options)
         self._classes_to_come = deque(classes_of(answers).values())
         self._rows: list[int] = []
         self._scorings = deque([ScoringRound(0, {}, {}, {})], _KEPT_SCORINGS)
@@ -78,19 +78,31 @@ class Rescorer:
             wanted = len(self._rows) + len(self._answers) / _STEPS if self._rows else 1
             while self._classes_to_come and len(self._rows) < wanted:
                 self._rows += self._classes_to_come.popleft()
-            given, rows = self._ledger.given, sorted(self._rows)
-            grades = self._as_given(given)
+            given, rows, last = self._ledger.given, sorted(self._rows), self.latest
+            grades = self.as_given(given).before_the_check
+            if self.has_scored_all and grades == self.as_given(last.given).before_the_check:
+                self._scorings.append(replace(last, number=last.number + 1, given=given))
+                return
             asked = [self._answers[row] for row in rows]
             of_rows = self._grader.grade_with(asked, grades.among(rows), self._options, self._opinions)
             results = dict(zip(rows, of_rows, strict=True))
             proposals = {row: grade for row, grade in results.items() if grade.mode != PERSON or row in grades.doubts}
-            last = self.latest
             self._scorings.append(ScoringRound(last.number + 1, given, results, {**last.proposals, **proposals}))
 
-    def _as_given(self, given: Mapping[int, Given]) -> GivenGrades:
-        graded = {row: entry.on(self._answers[row]) for row, entry in given.items()}
-        final = {row: answer for row, answer in graded.items() if answer.is_graded}
-        return GivenGrades(final, self._lent, {row: entry.doubt for row, entry in given.items() if entry.doubt})
+    def as_given(self, given: Mapping[int, Given]) -> GivenGrades:
+        """As the grader takes them."""
+        graded = {
+            row: entry.on(self._answers[row]) for row, entry in given.items() if entry.grade is not None or entry.marks
+        }
+        doubts = {row: entry.doubt for row, entry in given.items() if entry.doubt}
+        its = {row: entry for row, entry in given.items() if entry.is_final and entry.model == self._grader.model}
+        checked = {row: entry.check_order for row, entry in its.items() if entry.check_order}
+        return GivenGrades(graded, self._lent, doubts, checked=checked)
+
+    def final(self, given: Mapping[int, Given]) -> list[Grade]:
+        """Of all answers, as ``score --graded`` gives them."""
+        with self._lock:
+            return self._grader.grade_with(self._answers, self.as_given(given), self._options, self._opinions)
 
     def catch_up(self) -> ScoringRound:
         while not self.is_current:

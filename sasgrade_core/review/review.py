@@ -6,18 +6,20 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from sasgrade_core.answers.answer import Answer
+from sasgrade_core.answers.given_grades import GivenGrades
 from sasgrade_core.answers.identity import wording
 from sasgrade_core.answers.marks import parse_mark, sum_of_marks
 from sasgrade_core.answers.rubric import name_key
 from sasgrade_core.errors import InputError
+from sasgrade_core.grading.check import Check, places_in_the_draw
+from sasgrade_core.grading.course import ADVISED_GRADES
 from sasgrade_core.grading.grader import Grader
 from sasgrade_core.grading.options import GradingOptions
 from sasgrade_core.grading.result import Grade
 from sasgrade_core.parts import annotation
-from sasgrade_core.records import digest
-from sasgrade_core.review.audit import Audit, audit_of, drawn
+from sasgrade_core.review.flow import Flow
 from sasgrade_core.review.given import Given
-from sasgrade_core.review.groups import Group
+from sasgrade_core.review.groups import groups_of
 from sasgrade_core.review.ledger import Ledger, Outdated
 from sasgrade_core.review.near_equals import near_equals
 from sasgrade_core.review.rescoring import Rescorer
@@ -49,31 +51,39 @@ class Review:
         self.rescorer = Rescorer(grader, answers, lent, ledger, options)
         toolkit = grader.toolkit
         self.near_equals = near_equals(answers, toolkit.analyzer, toolkit.get(annotation.PART).annotator)
-        self.seed = int(digest([answer.text for answer in answers])[:15], 16)
+        self.places, self.max_error = places_in_the_draw(answers), options.max_error
         self._alike = _indistinguishable(answers)
 
-    def audit(self) -> Audit:
-        graded = [(self.answers[row], given) for row, given in self.ledger.given.items()]
-        return audit_of(graded, self._different_graded())
+    def standing(self) -> tuple[Check, Flow]:
+        scoring, given = self.rescorer.latest, self.ledger.given
+        groups, grades = groups_of(self.near_equals, scoring.proposals, given), self.rescorer.as_given(given)
+        by_model = {
+            row: grade for row, grade in scoring.proposals.items() if row in grades.checked or row not in grades.final
+        }
+        # Some answers have no grade of the model's yet, as when a person's has just been removed.
+        if len({*by_model, *grades.before_the_check.final}) < len(self.answers):
+            check = Check.of({}, GivenGrades(), self.places, self.max_error)
+            return check, Flow("scoring", groups, sum(group.needs_review for group in groups))
+        check = Check.of(by_model, grades, self.places, self.max_error)
+        is_calibrated = all(grade.calibrated for grade in by_model.values())
+        return check, Flow.of(groups, check, 0 if is_calibrated else ADVISED_GRADES - len(grades.final))
 
-    def audit_draw(self, groups: Sequence[Group]) -> int | None:
-        """One of the answers that the model would grade alone."""
-        alone = [row for group in groups if group.is_left_to_model for row in group.rows]
-        draws = sum(given.audit_after is not None for given in self.ledger.given.values())
-        return drawn(alone, (self.seed, draws)) if self.rescorer.has_scored_all else None
+    def grade(self, seen: Seen, judgement: Judgement, *, scoring: int, is_drawn: bool = False) -> int:
+        """``scoring`` is the number of the one that the person saw. Returns the number by which it can be undone.
 
-    def grade(self, seen: Seen, judgement: Judgement, *, scoring: int, audited: int | None = None) -> int:
-        """``scoring`` is the number of the one that the person saw. Returns the number by which it can be undone."""
+        The first grade of a drawn answer begins the check.
+        """
         before = self._as_seen(seen)
+        of_this_model = (entry for entry in self.ledger.given.values() if entry.model == self.model)
+        last_checked = max((entry.check_order or 0 for entry in of_this_model), default=0)
         given = replace(
             self.given_by(judgement, self.answers[min(before)]),
             graded_at=datetime.now(UTC).isoformat(timespec="milliseconds"),
             group_size=len(before),
+            check_order=last_checked + 1 if last_checked or is_drawn else None,
         )
         proposals = self.rescorer.numbered(scoring).proposals
         after = {row: self._with_history(given, earlier, proposals.get(row)) for row, earlier in before.items()}
-        if audited in after and before[audited] is None:
-            after[audited] = replace(after[audited], audit_after=self._different_graded())
         return self.ledger.change(before, after)
 
     def remove(self, seen: Seen) -> int:
@@ -121,9 +131,6 @@ class Review:
         if proposal is None:
             return given
         return replace(given, model=self.model, model_points=proposal.points, model_needs_review=proposal.needs_review)
-
-    def _different_graded(self) -> int:
-        return len({self.near_equals[row] for row in self.ledger.given})
 
 
 def _indistinguishable(answers: Sequence[Answer]) -> list[list[int]]:

@@ -3,10 +3,10 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
 
 from anyio import to_thread
-from fastapi import Depends, FastAPI, Request, Response
+from fastapi import Body, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse
 from fastapi.security import HTTPBearer
@@ -36,6 +36,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
     503: {"model": Problem, "description": "Too many requests are waiting. Retry-After says when to try again"},
 }
 _RETRY_SECONDS = 5
+_ANSWERS = ["The newest item leaves first.", "The oldest item leaves first."]
 
 
 def create_app(
@@ -56,6 +57,11 @@ def create_app(
     # The guard checks the token. This only tells the page /docs to ask for it.
     guarded = [Depends(HTTPBearer(auto_error=False))] if token else []
 
+    def example(**answered: object) -> Any:
+        """The page /docs sends it as it is."""
+        asked = {"model": next(iter(catalogue.watchers)), "reference": "The element added last is removed first."}
+        return Body(openapi_examples={"A stack": {"value": asked | answered | {"max_grade": 5}}})
+
     @app.exception_handler(InputError)
     async def bad_input(_: Request, error: InputError) -> Response:
         return JSONResponse({"detail": str(error)}, 422)
@@ -75,14 +81,14 @@ def create_app(
         return JSONResponse({"detail": "; ".join(problems)}, 422)
 
     @app.post("/v1/score", response_model=Result, responses=_REFUSALS, dependencies=guarded)
-    async def score(body: ScoreRequest) -> Response:
+    async def score(body: Annotated[ScoreRequest, example(answer=_ANSWERS[0])]) -> Response:
         """Score one answer."""
         model, answers = catalogue.model(body.model), [replace(body.unanswered(), text=body.answer)]
         (result,) = await lanes.score(model, Job(answers, body.options()))
         return Response(_RESULT.dump_json(result), media_type="application/json")
 
     @app.post("/v1/score-class", response_model=ClassReply, responses=_REFUSALS, dependencies=guarded)
-    async def score_class(body: ClassRequest) -> Response:
+    async def score_class(body: Annotated[ClassRequest, example(answers=_ANSWERS)]) -> Response:
         """Score a class's answers to one question, in order."""
         model, (answers, graded) = catalogue.model(body.model), body.records()
         results = await lanes.score(model, Job(answers, body.options() | {"review_share": body.review_share}, graded))

@@ -103,7 +103,9 @@ class Lanes:
         batch = self._open_batches.get(key)
         if batch is None or batch.work + work > _MOST_SMALL_WORK:
             batch = self._open_batches[key] = _Batch()
-            together = replace(job, answers=batch.answers, options={**job.options, "alone": True})
+            together = replace(
+                job, answers=batch.answers, options={**job.options, "alone": True}, is_of_several_requests=True
+            )
             batch.results = asyncio.create_task(self._run_batch(key, batch, model, together))
         place = len(batch.answers)
         batch.answers += job.answers

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from sasgrade_core.answers.answer import MAX_ANSWER_CHARACTERS, MAX_PASSAGE_CHARACTERS, Answer, Question
 from sasgrade_core.answers.rubric import MAX_WORDINGS
 from sasgrade_core.errors import InputError
-from sasgrade_core.grading.options import Marking
+from sasgrade_core.grading.options import MAX_ERROR, Marking
 from sasgrade_core.grading.result import Result
 from sasgrade_core.service.rubric_schemas import Body, RubricBody, Wording
 
@@ -34,11 +34,14 @@ class _Asked(Body):
     explain: bool = False
     marking: Marking = Field("auto", description="auto is right-or-wrong where max_grade is 1, and else partial.")
     step: float | None = Field(None, gt=0, description="Of partial points. By default it follows the grades or scale.")
+    max_error: float = Field(
+        MAX_ERROR, ge=0, lt=1, description="The share of errors to expect with no review, at most."
+    )
     same_course: bool = Field(False, description="The question is of the course that the grader was trained on.")
 
     def options(self) -> dict[str, Any]:
         """As ``Scorer.score_class`` takes them."""
-        return self.model_dump(include={"measure", "explain", "marking", "step", "same_course"})
+        return self.model_dump(include={"measure", "explain", "marking", "step", "same_course", "max_error"})
 
     def asked(self) -> Question:
         references = (self.reference,) if isinstance(self.reference, str) else tuple(self.reference)

@@ -10,6 +10,7 @@ from grades import grade_of
 from sasgrade_core import Answer, Question
 from sasgrade_core.answers.given_grades import GivenGrades
 from sasgrade_core.grading.course import Course, QuestionFit, are_varied, kernels
+from sasgrade_core.grading.options import GradingOptions
 from sasgrade_core.grading.review import marked_for_review
 
 KERNEL = {"level": 0.001, "slope": 0.001, "words": 0.001, "words^4": 0.001, "noise": 0.003}
@@ -63,13 +64,25 @@ def test_grades_that_are_nearly_all_equal_are_not_varied(shares, expected):
 
 def test_only_the_chance_of_an_error_decides_a_review():
     grades = [grade_of(review_priority=0.21), grade_of(review_priority=0.19, flags=("value differs",))]
-    assert [grade.needs_review for grade in marked_for_review(grades)] == [True, False]
+    assert [grade.needs_review for grade in marked_for_review(grades, GradingOptions(max_error=0.5))] == [True, False]
+
+
+@given(st.lists(st.integers(0, 50).map(lambda percent: percent / 100), min_size=1), st.floats(0, 0.3))
+def test_the_model_is_left_as_many_as_the_max_error_allows(chances, max_error):
+    marked = marked_for_review([grade_of(review_priority=c) for c in chances], GradingOptions(max_error=max_error))
+    read, left = ([grade.review_priority for grade in marked if grade.needs_review == way] for way in (True, False))
+    assert sum(left) <= (max_error + 1e-8) * len(left)
+    assert max(left, default=0) <= 0.2
+    if read and min(read) <= 0.2:
+        more = [chance for chance in chances if chance <= min(read)]
+        assert sum(more) > max_error * len(more)
 
 
 @given(st.lists(st.tuples(st.floats(0, 1), st.booleans()), min_size=1), st.floats(0, 1))
 def test_a_review_share_takes_just_the_most_doubtful(rows, share):
     chosen = marked_for_review(
-        [grade_of(review_priority=chance, needs_review=marked) for chance, marked in rows], share
+        [grade_of(review_priority=chance, needs_review=marked) for chance, marked in rows],
+        GradingOptions(review_share=share),
     )
     read, unread = ([grade.review_priority for grade in chosen if grade.needs_review == way] for way in (True, False))
     assert len(read) == round(share * len(rows))

@@ -18,7 +18,7 @@ WHEN = "2026-03-01T12:00:00+00:00"
 EARLIER = EarlierGrade(grade=1, marks={}, comment="", graded_at=WHEN)
 GIVEN = {
     0: Given(grade=2, comment="Très bien", graded_at=WHEN, model="m@1", model_points=1.5, earlier=(EARLIER,)),
-    3: Given(grade=0.5, graded_at=WHEN, group_size=2, model_needs_review=True, audit_after=1),
+    3: Given(grade=0.5, graded_at=WHEN, group_size=2, model_needs_review=True, check_order=1),
     5: Given(grade=1, graded_at=WHEN),
 }
 

@@ -1,4 +1,4 @@
-"""Groups, order, audit and the file of grades. The answers and grades here are model-written."""
+"""Groups, order and the file of grades. The answers and grades here are model-written."""
 
 import json
 import shlex
@@ -9,7 +9,6 @@ from urllib.request import Request, urlopen
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import binomtest
 
 from grades import grade_of
 from reviews import DOUGH, QUEUE, email, reviewing, rows_of, write_quiz
@@ -25,7 +24,6 @@ from sasgrade_core.grading.options import GradingOptions
 from sasgrade_core.grading.result import PointResult, RubricResult
 from sasgrade_core.parts import annotation
 from sasgrade_core.registry.cache import open_bundle
-from sasgrade_core.review.audit import audit_of, drawn
 from sasgrade_core.review.given import Given
 from sasgrade_core.review.grade_file import GradeFile, reserved
 from sasgrade_core.review.groups import groups_of, in_order
@@ -104,27 +102,8 @@ def test_one_taken_out_comes_first_and_large_or_doubtful_groups_before_the_rest(
     assert offered[0].needs_review
 
 
-@given(st.integers(0, 40), st.integers(1, 40))
-def test_the_audits_interval_is_scipys(disagreed, agreed):
-    graded = [Given(grade=points, model_points=1, audit_after=50) for points in [0] * disagreed + [1] * agreed]
-    audit = audit_of([(Answer("a", CIRCUIT), one) for one in graded], grades_now=60)
-    assert (audit.low, audit.high) == pytest.approx(tuple(binomtest(disagreed, disagreed + agreed).proportion_ci()))
-    assert audit.wrongly_accepted == disagreed
-
-
-def test_only_drawn_answers_count_and_only_until_the_grades_have_doubled():
-    graded = [(Answer("a", CIRCUIT), Given(grade=1, model_points=1, audit_after=after)) for after in (None, 9, 30)]
-    assert [audit_of(graded, now).checked for now in (19, 20, 62)] == [2, 1, 0]
-
-
 def test_grades_disagree_if_far_apart_or_on_either_side_of_half_marks():
     assert [disagree(*pair) for pair in [(0.8, 1), (0.79, 1), (0.55, 0.5), (0.3, 0.5)]] == [False, True, True, False]
-
-
-def test_a_draw_is_even_and_stands_while_other_rows_go():
-    draws = [drawn([2, 5, 7], (seed, 0)) for seed in range(600)]
-    assert all(160 < draws.count(row) < 240 for row in (2, 5, 7))
-    assert all(drawn([2, 5], (seed, 0)) == row for seed, row in enumerate(draws) if row != 7)
 
 
 def opened(path, answers):

@@ -149,6 +149,8 @@ def _score_on_spark(
 
 
 def _cautions(results: Sequence[Result], *, has_grades: bool) -> Iterator[str]:
+    if results[0].statement:
+        yield results[0].statement
     uncalibrated = [result for result in results if result.calibrated is False]
     if uncalibrated and (wanted := uncalibrated[0].grades_wanted):
         yield (

@@ -6,21 +6,25 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.answers.output import flat, input_names
+from sasgrade_core.grading.options import MAX_ERROR
 from sasgrade_core.grading.result import Result, RubricResult
+from sasgrade_core.grading.review import highest_left
 from sasgrade_core.grading.scorer import Scorer
 from sasgrade_core.records import digest
 from sasgrade_core.storage import Location
 from sasgrade_jobs.spark.answer_table import AnswerTable, Piece
 from sasgrade_jobs.spark.workers import Workers
-from sasgrade_jobs.tables import write_batches
+from sasgrade_jobs.tables import Table, opened, write_batches
 
 SUCCESS = "_SUCCESS"
 ROW = "row"
@@ -58,7 +62,7 @@ def score(workers: Workers, scoring: ScoringJob, first: Result, out: Location) -
     names = [*input_names(table.schema.names, added.names), *added.names]
     schema = pa.schema(field.with_name(name) for field, name in zip(chain(table.schema, added), names, strict=True))
 
-    def score_share(received: Iterable[tuple[int, list[NumberedRecord]]]) -> Counter[str]:
+    def score_share(received: Iterable[tuple[int, list[NumberedRecord]]]) -> tuple[int, Counter[float]]:
         numbers, of_pieces = zip(*received, strict=True)
         rows = sorted(chain.from_iterable(of_pieces), key=lambda row: row[0])
         results = scoring.results([table.answer(record, table.source, number) for number, record in rows])
@@ -66,18 +70,34 @@ def score(workers: Workers, scoring: ScoringJob, first: Result, out: Location) -
         cells = [_cells(result, number) for result, (number, _) in zip(results, rows, strict=True)]
         columns = [*given.columns, *pa.RecordBatch.from_pylist(cells, added).columns]
         write_batches(out, numbers[0], [pa.RecordBatch.from_arrays(columns, schema=schema)], schema, is_private=True)
-        return Counter(
-            answers=len(results),
-            for_review=sum(bool(result.needs_review) for result in results),
-            uncalibrated=sum(result.calibrated is False for result in results),
-        )
+        chances = Counter(result.review_priority for result in results if result.review_priority is not None)
+        return sum(result.calibrated is False for result in results), chances
 
     tasks = max(shares // _SHARES_PER_TASK, 4 * workers.partitions)
-    counts: Counter[str] = Counter()
-    for of_share in workers.shuffle(lambda piece: _by_share(table, piece, shares), table.pieces, score_share, tasks):
-        counts.update(of_share)
+    scored = workers.shuffle(lambda piece: _by_share(table, piece, shares), table.pieces, score_share, tasks)
+    chances = sum((of_share for _, of_share in scored), Counter[float]())
+    # Which answers need review rests on all of the table, and so is known only now.
+    highest = highest_left(chances, scoring.options.get("max_error", MAX_ERROR))
+    if chances:
+        workers.map(partial(_mark_for_review, highest), workers.shares(Table.at(out)))
+    counts = Counter(
+        answers=table.rows,
+        for_review=sum(count for chance, count in chances.items() if chance > highest),
+        uncalibrated=sum(count for count, _ in scored),
+    )
     (out / SUCCESS).write(json.dumps({"model": first.model, **counts}).encode())
     return counts
+
+
+def _mark_for_review(highest: float, share: Table) -> None:
+    for file in share.files:
+        with opened(file) as parquet:
+            rows = parquet.read()
+        marks = pc.greater(rows["review_priority"], highest)
+        if not marks.equals(rows["needs_review"]):
+            content = pa.BufferOutputStream()
+            pq.write_table(rows.set_column(rows.column_names.index("needs_review"), "needs_review", marks), content)
+            file.write(content.getvalue().to_pybytes(), is_private=True)
 
 
 def _by_share(table: AnswerTable, piece: Piece, shares: int) -> Iterator[tuple[int, tuple[int, list[NumberedRecord]]]]:

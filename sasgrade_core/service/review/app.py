@@ -31,7 +31,7 @@ class Grading(Removal):
     grade: float | None = None
     marks: dict[str, str | float] = Field(default_factory=dict)
     comment: str = Field("", max_length=MAX_COMMENT_CHARACTERS)
-    audited: int | None = None
+    is_drawn: bool = False
 
 
 class Marks(Record):
@@ -67,7 +67,7 @@ def create_app(review: Review, key: str, title: str, scored_rows: Callable[[], l
     @routes.post("/grade")
     def grade(body: Grading) -> Response:
         judgement = Judgement(body.grade, body.marks, body.comment)
-        return _json(review.grade(body.seen, judgement, scoring=body.scoring, audited=body.audited))
+        return _json(review.grade(body.seen, judgement, scoring=body.scoring, is_drawn=body.is_drawn))
 
     @routes.post("/remove")
     def remove(body: Removal) -> Response:

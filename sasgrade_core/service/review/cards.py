@@ -86,6 +86,7 @@ class Card:
     wordings: list[Wording]
     needs_review: bool
     is_left_out: bool
+    is_drawn: bool
     proposal: Proposal | None
     saved: Saved | None
 
@@ -124,16 +125,17 @@ def card_of(
     given: Mapping[int, Given],
     proposals: Mapping[int, Grade],
     *,
+    is_drawn: bool,
     shows_names: bool,
 ) -> Card:
-    """Without ``proposals``, it does not give away what the model thinks."""
+    """That of a drawn answer does not give away what the model thinks."""
     first = answers[group.rows[0]]
     members = defaultdict(list)
     for row in group.rows:
         who = name_of(answers[row]) if shows_names else ""
         member = Member(row, who or f"Answer {row + 1}", given[row].graded_at if row in given else None)
         members[answers[row].text.strip()].append(member)
-    by_model = [proposals[row] for row in group.rows if row in proposals and not group.is_graded]
+    by_model = [proposals[row] for row in group.rows if row in proposals and not (group.is_graded or is_drawn)]
     return Card(
         question=question,
         max_grade=first.max_grade,
@@ -141,6 +143,7 @@ def card_of(
         wordings=[Wording(text, first.attachments, members[text]) for text in members],
         needs_review=group.needs_review,
         is_left_out=group.is_left_out,
+        is_drawn=is_drawn,
         proposal=_proposal(by_model) if by_model else None,
         saved=_saved(given[group.rows[0]], first) if group.rows[0] in given else None,
     )

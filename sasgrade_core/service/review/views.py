@@ -1,22 +1,22 @@
 """All that the page shows at one moment."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pydantic import Field
 
 from sasgrade_core.answers.answer import classes_of
 from sasgrade_core.records import Record
-from sasgrade_core.review.audit import Audit
-from sasgrade_core.review.groups import Group, groups_of, in_order
+from sasgrade_core.review.flow import Flow
+from sasgrade_core.review.groups import Group, in_order
 from sasgrade_core.review.review import MAX_ANSWERS, Review
 from sasgrade_core.service.review.cards import Card, QuestionCard, card_of, name_of, question_card
 from sasgrade_core.text.folding import fold
 
 
 class Filters(Record):
-    show: Literal["open", "review", "alone", "graded", "audit"] = "open"
+    show: Literal["open", "review", "alone", "graded"] = "open"
     question: int | None = None
     search: str = Field("", max_length=500)
     names: bool = False
@@ -31,9 +31,15 @@ class Filters(Record):
 class Progress:
     answers: int
     graded: int
-    to_review: int
-    alone: int
+    to_read: int
     unscored: int
+
+
+@dataclass(frozen=True)
+class CheckSoFar:
+    max_error: float
+    draws: int
+    errors: int
 
 
 @dataclass(frozen=True)
@@ -43,9 +49,9 @@ class View:
     failure: str
     progress: Progress
     to_review_by_question: dict[int, int]
-    grades_wanted: int
-    audit: Audit
-    audited: int | None
+    stage: str
+    check: CheckSoFar
+    statement: str
     found: int
     cards: list[Card]
 
@@ -61,56 +67,63 @@ class Views:
     def view(self, filters: Filters) -> View:
         review = self._review
         is_current, scoring, given = review.rescorer.is_current, review.rescorer.latest, review.ledger.given
-        groups = groups_of(review.near_equals, scoring.proposals, given)
-        if filters.show == "audit" and filters.pinned is None:
-            audited, proposals = review.audit_draw(groups), {}
-            found = [group for group in groups if audited in group.rows]
-        else:
-            audited, proposals = None, dict(scoring.proposals)
-            found = self._found(groups, filters)
+        check, flow = review.standing()
+        found = self._found(flow, filters)
         cards = [
             card_of(
-                group, self._question_of[group.rows[0]], review.answers, given, proposals, shows_names=filters.names
+                group,
+                self._question_of[group.rows[0]],
+                review.answers,
+                given,
+                scoring.proposals,
+                is_drawn=flow.drawn in group.rows,
+                shows_names=filters.names,
             )
             for group in found[: filters.limit]
         ]
-        waiting = Counter(self._question_of[row] for group in groups if group.needs_review for row in group.rows)
-        graded = sum(len(group.rows) for group in groups if group.is_graded)
-        scored = sum(len(group.rows) for group in groups)
-        total = len(review.answers)
+        waiting = Counter(self._question_of[row] for group in flow.groups if group.needs_review for row in group.rows)
+        graded = sum(len(group.rows) for group in flow.groups if group.is_graded)
+        total, scored = len(review.answers), sum(len(group.rows) for group in flow.groups)
         return View(
             scoring=scoring.number,
             is_current=is_current,
             failure=review.rescorer.failure,
-            progress=Progress(total, graded, waiting.total(), scored - graded - waiting.total(), total - scored),
+            progress=Progress(total, graded, flow.left * total // max(scored, 1), total - scored),
             to_review_by_question=waiting,
-            grades_wanted=max((grade.grades_wanted for grade in scoring.results.values()), default=0),
-            audit=review.audit(),
-            audited=audited,
+            stage=flow.stage,
+            check=CheckSoFar(check.max_error, len(check.draws), int(check.erred[check.draws].sum())),
+            statement=check.statement(total, review.model) if flow.stage == "done" else "",
             found=len(found),
             cards=cards,
         )
 
-    def _found(self, groups: list[Group], filters: Filters) -> list[Group]:
-        found = [group for group in groups if self._fits(group, filters) and filters.pinned not in group.rows]
+    def _found(self, flow: Flow, filters: Filters) -> list[Group]:
+        """A search gives only the members that it finds, so that no other gets their grade or comment."""
+        wanted, pinned, found = _searchable(filters.search), [], []
+        for group in flow.groups:
+            if wanted:
+                rows = [row for row in group.rows if wanted in self._text_of(row, with_name=filters.names)]
+                is_pinned_apart = filters.pinned in group.rows and filters.pinned not in rows
+                group = group if is_pinned_apart else replace(group, rows=rows)
+            if filters.pinned in group.rows:
+                pinned.append(group)
+            elif group.rows and self._fits(group, flow, filters):
+                found.append(group)
         if filters.show == "graded":
-            found.sort(key=lambda group: group.graded_at, reverse=True)
-        else:
-            found = in_order(found, lambda group: self._question_of[group.rows[0]] == filters.last_question)
-        return [*(group for group in groups if filters.pinned in group.rows), *found]
+            return pinned + sorted(found, key=lambda group: group.graded_at, reverse=True)
+        return pinned + in_order(found, lambda group: self._question_of[group.rows[0]] == filters.last_question)
 
-    def _fits(self, group: Group, filters: Filters) -> bool:
-        """A search among the open answers finds graded ones too."""
+    def _fits(self, group: Group, flow: Flow, filters: Filters) -> bool:
+        """A search among the open answers finds all others too."""
+        is_next = {"check": flow.drawn in group.rows, "done": False}.get(flow.stage, not group.is_graded)
         is_shown = {
-            "open": not group.is_graded or bool(filters.search.strip()),
+            "open": is_next or bool(filters.search.strip()),
             "review": group.needs_review,
             "alone": group.is_left_to_model,
             "graded": group.is_graded,
-        }.get(filters.show)
-        if not is_shown or filters.question not in (None, self._question_of[group.rows[0]]):
-            return False
-        wanted = _searchable(filters.search)
-        return not wanted or any(wanted in self._text_of(row, with_name=filters.names) for row in group.rows)
+        }[filters.show]
+        is_of_any_question = filters.question is None or flow.drawn in group.rows
+        return is_shown and (is_of_any_question or filters.question == self._question_of[group.rows[0]])
 
     def _text_of(self, row: int, *, with_name: bool) -> str:
         name = _searchable(name_of(self._review.answers[row])) if with_name else ""

@@ -10,18 +10,71 @@ export function membersOf(card) {
   return card.wordings.flatMap((wording) => wording.members);
 }
 
-export function showCard(card, question, isAudit) {
-  shown = card && { card, question, areMarksTouched: false };
+export function showCard(card, question) {
+  shown = card && { card, question, isTouched: false, areMarksTouched: false };
   byId("card").hidden = byId("asked").hidden = !card;
+  showMistake("");
   if (!card) return;
   showQuestion(question);
-  showAnswers(card, isAudit);
-  showProposal(card, isAudit);
+  showAnswers(card);
+  showProposal(card);
   fill("criteria", ...question.criteria.map((criterion, place) => criterionField(criterion, place, card)));
   showGrade(card, question);
+  showWhoIsGraded();
   byId("comment").value = card.saved?.comment ?? "";
   byId("remove").hidden = !card.saved;
-  byId("skip").hidden = byId("back").hidden = isAudit;
+  byId("agree").hidden = !card.proposal;
+  byId("skip").hidden = card.is_drawn;
+}
+
+export function listenToCard() {
+  byId("answers").addEventListener("change", showWhoIsGraded);
+  for (const id of ["grade", "comment", "criteria"]) byId(id).addEventListener("input", touch);
+  byId("agree").addEventListener("click", () => {
+    const { points, marks } = shown.card.proposal;
+    const named = shown.question.criteria.map((criterion, place) => [criterion.name, marks[place]]);
+    fillIn({ grade: named.length ? null : points, marks: Object.fromEntries(named), comment: byId("comment").value });
+    focusCard();
+  });
+}
+
+/** Puts a judgement into the form, unsaved. With `rows`, only those members are ticked. */
+export function fillIn({ grade, marks, comment }, rows = null) {
+  for (const [place, { name, choices }] of shown.question.criteria.entries()) {
+    if (!Object.hasOwn(marks, name)) continue;
+    marksAt(place).forEach((mark, at) => (mark.checked = choices[at].value === marks[name]));
+    onMarkChanged();
+  }
+  byId("grade").value = grade ?? "";
+  byId("comment").value = comment;
+  for (const { row } of rows ? membersOf(shown.card) : []) {
+    if (byId(`member-${row}`)) byId(`member-${row}`).checked = rows.includes(row);
+  }
+  showWhoIsGraded();
+  touch();
+}
+
+export function startGrade(key) {
+  if (!shown) return;
+  byId("grade").value = key;
+  byId("grade").focus();
+  touch();
+}
+
+export function showMistake(message) {
+  byId("mistake").textContent = message;
+  byId("grade").ariaInvalid = String(Boolean(message));
+  if (message) byId("entry").scrollIntoView({ block: "nearest" });
+}
+
+function touch() {
+  shown.isTouched = true;
+  showMistake("");
+}
+
+function showWhoIsGraded() {
+  const count = Object.keys(seenRows()).length;
+  byId("save-for").textContent = membersOf(shown.card).length > 1 ? ` for ${counted(count, "answer")}` : "";
 }
 
 /** Changes only the names, so that what has been typed and ticked stays. */
@@ -31,20 +84,9 @@ export function showNames(card) {
   }
 }
 
-/** On a touch screen, a focused field would cover the answer with the keyboard. */
+/** The card itself, and no field: a letter is then a shortcut, and a number starts the grade. */
 export function focusCard() {
-  if (!shown || matchMedia("(pointer: coarse)").matches) return;
-  const marks = marksAt(0);
-  const target = marks.find((mark) => mark.checked) ?? marks[0] ?? byId("grade");
-  target.focus({ preventScroll: true });
-  if (!marks.length) target.select();
-}
-
-export function nextMark(place) {
-  const marks = marksAt(place);
-  const next = marks[(marks.findIndex((mark) => mark.checked) + 1) % marks.length];
-  next?.focus();
-  next?.click();
+  if (shown) byId("card").focus({ preventScroll: true });
 }
 
 /** The ticked rows, each with the time of the grade that the page shows for it. */
@@ -56,8 +98,10 @@ export function seenRows() {
 /** Marks that the model proposed are the person's only if they give the grade, or one was changed. */
 export function judgement() {
   const typed = byId("grade").value.trim();
+  // So a second press of Enter saves nothing.
+  if (!shown.isTouched) throw new Error(shown.card.saved ? "You have changed nothing." : "Give a grade first.");
   if (typed && !GRADE.test(typed)) {
-    throw new Error(`Type a grade from 0 to ${number(shown.card.max_grade)}.`);
+    throw new Error(`Type one number from 0 to ${number(shown.card.max_grade)}. Words go into the comment.`);
   }
   const areMarksOwn = !typed || shown.areMarksTouched || shown.card.saved;
   return {
@@ -81,14 +125,14 @@ function showQuestion(question) {
   );
 }
 
-function showAnswers(card, isAudit) {
+function showAnswers(card) {
   const count = membersOf(card).length;
   const tag = (text, kind = "") => element("span", { className: `tag ${kind}` }, text);
   const heading = element(
     "h2",
     {},
     count > 1 ? `${counted(count, "answer")} that say the same` : "Answer",
-    isAudit && tag("Drawn at random"),
+    card.is_drawn && tag("Drawn at random"),
     card.saved && tag("Graded by you", "good"),
     card.needs_review && tag(card.is_left_out ? "Taken out of its group" : "Needs review", "warn"),
   );
@@ -110,12 +154,12 @@ function wordingBox(wording, isInGroup) {
   );
 }
 
-function showProposal({ proposal, saved }, isAudit) {
+function showProposal({ proposal, saved, is_drawn: isDrawn }) {
   const line = (...parts) => element("p", { className: "note" }, ...parts);
   if (!proposal) {
     const hasEarlier = saved && saved.model_points !== null;
     const earlier = hasEarlier && line(`The model had said ${number(saved.model_points)}.`);
-    fill("proposal", isAudit ? line("The model's grade is hidden, so that it cannot sway you.") : earlier);
+    fill("proposal", isDrawn ? line("The model's grade is hidden, so that it cannot sway you.") : earlier);
     return;
   }
   const range = `It may be ${number(proposal.low)} to ${number(proposal.high)}`;
@@ -146,7 +190,7 @@ function criterionField(criterion, place, card) {
   return element(
     "fieldset",
     {},
-    element("legend", {}, place < 9 && element("kbd", {}, `${place + 1}`), " ", element("bdi", {}, criterion.text)),
+    element("legend", {}, element("bdi", {}, criterion.text)),
     evidence && element("small", {}, "“", element("bdi", {}, evidence), "”"),
     element("div", { className: "choices" }, ...choices),
   );
@@ -154,7 +198,7 @@ function criterionField(criterion, place, card) {
 
 function showGrade(card, question) {
   const hasRubric = question.criteria.length > 0;
-  const grade = card.saved ? card.saved.grade : card.proposal?.points;
+  const grade = card.saved?.grade;
   const isSum = hasRubric && (card.saved?.is_sum_of_marks ?? true);
   byId("grade").value = isSum ? "" : (grade ?? "");
   byId("grade").placeholder = "";
@@ -166,8 +210,11 @@ function showGrade(card, question) {
 }
 
 function gradeButton(grade) {
-  function save() {
+  function save(event) {
+    // The second half of a double click would land on the next answer.
+    if (event.detail > 1) return;
     byId("grade").value = grade;
+    touch();
     byId("card").requestSubmit();
   }
   return element("button", { type: "button", onclick: save }, number(grade));

@@ -1,10 +1,18 @@
-// The keyboard. Letters are shortcuts wherever no text is typed, so also in the field for the grade.
+// The keyboard. A number is always a grade. Letters are shortcuts only where no text is being typed.
 
-import { focusCard, nextMark } from "./card.js";
+import { focusCard, startGrade } from "./card.js";
 import { byId } from "./elements.js";
 
-const PRESSES = { j: "skip", k: "back", u: "undo", n: "names", a: "toggle-audit", "?": "open-help" };
-const FIELDS = { g: "#grade", c: "#comment", x: "#answers input", "/": "#search", f: "#show", q: "#question" };
+const PRESSES = { m: "agree", j: "skip", k: "back", u: "undo", n: "names", "?": "open-help" };
+const FIELDS = {
+  g: "#grade",
+  c: "#comment",
+  p: "#criteria fieldset:first-child :checked, #criteria fieldset:first-child:not(:has(:checked)) input",
+  x: "#answers input",
+  "/": "#search",
+  f: "#show",
+  q: "#question",
+};
 
 export function listenToKeys() {
   document.addEventListener("keydown", (event) => {
@@ -22,11 +30,12 @@ function actionFor({ key, target, ctrlKey, metaKey, altKey }) {
   if (key === "Escape" && target.id !== "search") return focusCard;
   if (key === "Enter") {
     if (target.matches("#filters *")) return focusCard;
-    const saves = target.matches("#card input, body") || (target.id === "comment" && hasModifier);
+    const saves = target.matches("#card, #card input, body") || (target.id === "comment" && hasModifier);
     return saves && !byId("card").hidden ? () => byId("card").requestSubmit() : null;
   }
-  if (hasModifier || !byId("shortcuts").checked || target.matches("textarea, select, #search")) return null;
-  if (/^[1-9]$/.test(key) && target.id !== "grade") return () => nextMark(key - 1);
+  if (hasModifier || target.matches("textarea, #grade, #search")) return null;
+  if (/^[\d.,-]$/.test(key)) return () => startGrade(key);
+  if (!byId("shortcuts").checked || target.matches("select")) return null;
 
   const letter = key.toLowerCase();
   if (Object.hasOwn(PRESSES, letter)) return () => press(byId(PRESSES[letter]));

@@ -7,7 +7,7 @@ const LABEL_CHARACTERS = 60;
 
 export function showQueue(view, questions, open) {
   const focused = document.activeElement.id;
-  byId("queue").hidden = byId("show").value === "audit" || !view.found;
+  byId("queue").hidden = !view.found || (view.found === 1 && view.cards[0].is_drawn);
   byId("found").textContent = `${counted(view.found, "group")} of answers`;
   byId("more").hidden = view.cards.length >= view.found;
   fill("list", ...view.cards.map((card) => entry(card, questions[card.question], open)));

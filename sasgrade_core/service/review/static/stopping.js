@@ -1,62 +1,41 @@
-// How far the review has come, and whether the person can stop.
+// How far the review has come, and what is left to read.
 
 import { byId, counted, element, fill, number } from "./elements.js";
 
-export function showStopping(view, isAudit) {
-  const { progress } = view;
-  const [advice, reason, canStop] = adviceFor(view, Number(byId("tolerated").value));
+export function showStopping(view) {
+  const { progress, check } = view;
+  const [advice, reason] = adviceFor(view);
   byId("advice").textContent = advice;
   byId("reason").textContent = reason;
-  byId("stopping").classList.toggle("good", Boolean(canStop));
-  Object.assign(byId("progress"), { max: progress.answers, value: progress.graded });
+  byId("stopping").classList.toggle("good", view.stage === "done");
+  Object.assign(byId("progress"), { max: progress.graded + progress.to_read || 1, value: progress.graded });
   fill(
     "counts",
-    count("Graded by you", progress.graded),
-    count("Need review", progress.to_review),
-    count("Left to the model", progress.alone),
-    progress.unscored > 0 && count("Not scored yet", progress.unscored),
+    count("Graded by you", number(progress.graded)),
+    view.stage !== "done" && count("Left to read", `about ${number(progress.to_read)}`),
+    progress.unscored > 0 && count("Not scored yet", number(progress.unscored)),
   );
-  byId("audit").textContent = findings(view.audit);
-  fill("toggle-audit", isAudit ? "Leave the audit " : "Audit the model ", element("kbd", {}, "A"));
+  const drawn = `You have graded ${counted(check.draws, "drawn answer")}, and the model had ${number(check.errors)} wrong.`;
+  byId("check").textContent = check.draws && view.stage !== "done" ? drawn : "";
+  byId("download-statement").hidden = view.stage !== "done";
   byId("rescoring").textContent = view.failure || (view.is_current ? "" : "The model is catching up with your grades.");
 }
 
-function adviceFor({ progress, audit, grades_wanted: wanted }, tolerated) {
-  if (progress.graded === progress.answers) {
-    return ["You are done", "You have graded every answer. Download the scores.", true];
+function adviceFor({ stage, check, statement }) {
+  const share = `${number(100 * check.max_error)}%`;
+  if (stage === "done") return ["You are done", statement];
+  if (stage === "scoring") return ["Read the doubtful answers", "The model is still reading some questions. You need not wait."];
+  if (stage === "all") {
+    return ["Read them all", `As things stand, that is about as quick as showing that at most ${share} of the rest are wrong.`];
   }
-  if (progress.unscored) {
-    return ["Keep going", "The model is still reading some questions. You need not wait for it."];
+  if (stage === "check") {
+    return ["Check the rest at random", `This goes on until it is 95% sure that at most ${share} of the rest are wrong.`];
   }
-  if (wanted && progress.to_review) {
-    return ["Keep going", `The model needs about ${counted(wanted, "more grade")}, good and poor, to learn your level.`];
-  }
-  if (progress.to_review) {
-    return ["Keep going", `The model asks for you on ${counted(progress.to_review, "more answer")}.`];
-  }
-  if (audit.high <= tolerated) {
-    return ["You can stop", `You very likely disagree with at most ${percent(tolerated)} of the rest.`, true];
-  }
-  if (audit.low > tolerated) {
-    return ["Keep going", `You disagree with more than ${percent(tolerated)} of the rest. Grade more, then audit again.`];
-  }
-  const needs = audit.checked ? "more audited answers to tell" : "an audit to tell";
-  return ["Time to audit", `Nothing needs review. It takes ${needs} whether the model can grade the rest alone.`];
-}
-
-function findings({ checked, disagreed, wrongly_accepted: wronglyAccepted, low, high }) {
-  if (!checked) return "In an audit, you grade answers that are drawn at random from those left to the model.";
-  const accepted = wronglyAccepted ? ` The model had accepted ${counted(wronglyAccepted, "wrong answer")}.` : "";
-  return (
-    `You disagreed with ${number(disagreed)} of ${counted(checked, "audited answer")}. ` +
-    `For all that are left to the model, that means ${percent(low)} to ${percent(high)} (95% interval).${accepted}`
-  );
+  return check.draws
+    ? ["Read more doubtful answers", "The check has found too many errors to pass soon. It goes on after these."]
+    : ["Read the doubtful answers", "The model learns from each grade. A random check of the rest comes next."];
 }
 
 function count(label, value) {
-  return element("div", {}, element("dt", {}, label), element("dd", {}, number(value)));
-}
-
-function percent(share) {
-  return `${Math.round(100 * share)}%`;
+  return element("div", {}, element("dt", {}, label), element("dd", {}, value));
 }
