@@ -20,6 +20,7 @@ STUDIES = {
     "semeval": "A grader trained on SciEntsBank",
     "alice": "A grader trained in German",
     "mohler2009": "The tables of Mohler and Mihalcea 2009",
+    "corpora": "Corpora chosen for a course, or read from a book. Arguments: course, books",
     "koleva2014": "The tables of Koleva et al. 2014",
     "rare_words": "The aligner and a trained grader, with and without the words that few learners typed",
     "alignment": "Word alignment, beside eflomal",

@@ -57,8 +57,9 @@ class Dump(Record):
 
 
 class Corpus(Record):
-    """Keywords, categories and titles each add articles; a sample is drawn from those, or from all."""
+    """A course, keywords, categories and titles each add articles; a sample is drawn from those, or from all."""
 
+    course: Source | None = None
     keywords: list[Word] = Field(default_factory=list)
     min_hits: Positive = 1
     categories: list[Word] = Field(default_factory=list)
@@ -67,12 +68,13 @@ class Corpus(Record):
     titles_file: Source | None = None
     share: float | None = Field(None, gt=0, le=1)
     size: Positive | None = None
+    """With a course, how many of its best articles are kept. Otherwise the size of a sample."""
     seed: Count = 0
     folder: Source | None = None
 
     @property
     def selects(self) -> bool:
-        return any((self.keywords, self.categories, self.titles, self.titles_file, self.share, self.size))
+        return any((self.course, self.keywords, self.categories, self.titles, self.titles_file, self.share, self.size))
 
     @property
     def uses_dump(self) -> bool:

@@ -36,6 +36,8 @@ def rubric(
     form, columns = format_for(None, out) if out else RowFormat.csv, Columns.parse(column, encoding)
     tasks = read_tasks(Location.of(questions), columns)
     columns.check_all_seen()
+    if len(tasks) > 1 and not all(task.id for task in tasks):
+        raise InputError(f"{questions} has several questions, and not all have a question_id. A rubric goes by that.")
     rubrics = {}
     for task in tasks:
         try:

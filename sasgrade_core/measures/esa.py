@@ -1,6 +1,6 @@
 """Explicit semantic analysis (Gabrilovich and Markovitch 2007): each article is a dimension."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,6 +11,11 @@ from sasgrade_core.measures.bags import Bags
 from sasgrade_core.measures.protocol import Pair
 from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.vocabulary import Vocabulary
+
+
+def titles_of(arrays: Mapping[str, Array], concepts: Iterable[int]) -> list[str]:
+    offsets, titles = arrays["title_offsets"], arrays["titles"]
+    return [titles[offsets[row] : offsets[row + 1]].tobytes().decode() for row in concepts]
 
 
 class Esa:
@@ -32,9 +37,7 @@ class Esa:
         """The titles of the articles that a text is most about."""
         ids = self._vocabulary.ids(self._analyzer.terms(text))
         vectors, concepts = self._postings(ids)
-        best = concepts[np.argsort(-(self._weights(ids) @ vectors), kind="stable")[:count]]
-        offsets, titles = self._arrays["title_offsets"], self._arrays["titles"]
-        return [titles[offsets[row] : offsets[row + 1]].tobytes().decode() for row in best]
+        return titles_of(self._arrays, concepts[np.argsort(-(self._weights(ids) @ vectors), kind="stable")[:count]])
 
     def _weights(self, ids: Array) -> Array:
         weights: Array = take(self._arrays["idf"], ids, self._unseen_idf) ** self._idf_power

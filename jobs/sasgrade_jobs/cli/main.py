@@ -16,6 +16,7 @@ from sasgrade_core.cli import (
     feedback,
     gradebook,
     grading,
+    inspection,
     models,
     quiz_import,
     retention,
@@ -35,6 +36,7 @@ _EXTRAS = [
         "pipeline",
         ("pyspark", "py4j", "gensim", "indexed_bzip2", "mwparserfromhell", "pandas", "pyarrow", "httpx", "simpleeval"),
     ),
+    Extra("pipeline", ("pypdfium2", "mammoth", "pptx", "lxml")),
     Extra("parquet", ("arro3",)),
     Extra("connect", ("grpc",)),
     Extra("serve", ("fastapi", "fastapi_offline", "uvicorn", "prometheus_client")),
@@ -49,7 +51,15 @@ _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Build": (build.build, courses.follow, build.stage, build.clean, wikipedia.extract, wikipedia.subset),
     "Score": (score.score, review.review, evaluate.evaluate, align.align, evaluate.labels, serve.serve),
     "Hand back": (gradebook.gradebook, feedback.feedback, appeal.appeal),
-    "Models": (models.versions, models.show, models.diff, models.pull, models.verify, export.export),
+    "Models": (
+        models.versions,
+        models.show,
+        inspection.inspect,
+        models.diff,
+        models.pull,
+        models.verify,
+        export.export,
+    ),
     "Registry": (courses.status, promotion.promote, promotion.rollback, retention.hold, retention.gc, promotion.purge),
 }
 for panel, commands in _PANELS.items():

@@ -1,7 +1,9 @@
 """``extract`` and ``subset``."""
 
+from __future__ import annotations
+
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -12,6 +14,9 @@ from sasgrade_core.reports.card import described
 from sasgrade_core.storage import Location
 from sasgrade_jobs.cli.build import run_steps
 from sasgrade_jobs.cli.options import Master, Overrides, ProfileName, WorkspaceUrl
+
+if TYPE_CHECKING:
+    from sasgrade_jobs.config import Profile
 
 
 class Format(StrEnum):
@@ -68,6 +73,9 @@ def subset(
         raise InputError(f"The profile has no corpus '{corpus}'. {choices(corpus, known)}")
     if not settings.corpus(corpus).uses_dump:
         raise InputError(f"Corpus '{corpus}' is a folder alone, and selects no articles.")
+    if settings.corpus(corpus).course:
+        _for_a_course(settings, corpus, limit, workspace, master)
+        return
     plan = freeze(settings, Workspace.at(workspace), Registry.at())
     run_steps(plan, plan.needed_for("parse"), master)
     parsed, marker = completed(plan, "parse")
@@ -80,3 +88,19 @@ def subset(
     for note in unmatched(workers, pages, settings.corpus(corpus)):
         say(note)
     say(f"{corpus}: {chosen.count():,} of {marker.counts['articles']:,} articles")
+
+
+def _for_a_course(settings: Profile, corpus: str, limit: int, workspace: str | None, master: str | None) -> None:
+    """It runs the corpus's own stage, which a build then skips."""
+    from sasgrade_core.parts.tfidf import TfIdfSettings
+    from sasgrade_jobs.engine.contents import corpus_report
+    from sasgrade_jobs.engine.planner import freeze
+    from sasgrade_jobs.engine.workspace import Workspace
+
+    using_it = settings.model_copy(update={"tfidf": TfIdfSettings(corpus=corpus)})
+    plan = freeze(using_it, Workspace.at(workspace), Registry.at())
+    run_steps(plan, plan.needed_for(f"corpus:{corpus}"), master)
+    report = corpus_report(plan, corpus, limit or None)
+    for article in report.articles:
+        print("\t".join(printable(str(cell)) for cell in article))
+    say("\n".join([f"{corpus}: {report.documents:,} documents", *(report.coverage.lines() if report.coverage else ())]))

@@ -6,11 +6,13 @@ from sasgrade_core.evaluation.gate import OF_PRODUCTION
 from sasgrade_core.registry.versions import Verdict
 from sasgrade_core.reports.card import card_data, described
 from sasgrade_core.reports.page import render
-from sasgrade_jobs.engine.contents import data_verdict
+from sasgrade_jobs.engine.contents import corpus_report, data_verdict
 from sasgrade_jobs.engine.last_build import LastBuild
 from sasgrade_jobs.engine.plan import Plan
 from sasgrade_jobs.engine.runs import Run, StepResult
+from sasgrade_jobs.engine.task import slot_of
 
+_ARTICLES_SHOWN = 200
 _GATE_FIGURES = {
     "n": "Answers",
     "pearson": "Pearson's r",
@@ -45,6 +47,11 @@ def _page(plan: Plan, run: Run, results: list[StepResult], ended: LastBuild) -> 
         dump_date=plan.dump and plan.dump.date,
         steps=[_step_row(result) for result in results],
         notes=[(result.name, note) for result in results if result.marker for note in result.marker.notes],
+        corpora=[
+            corpus_report(plan, corpus, _ARTICLES_SHOWN)
+            for corpus in plan.profile.subsets
+            if slot_of(plan, f"corpus:{corpus}").marker()
+        ],
         data=data_verdict(plan),
         verdict=verdict,
         gate_figures=_gate_rows(verdict) if verdict else [],

@@ -22,10 +22,10 @@ from sasgrade_jobs.tables import Table
 _NAMED = 10
 
 
-def select(workers: Workers, pages: Table, corpus: Corpus) -> DataFrame:
-    """The id and title of each article in the corpus."""
+def select(workers: Workers, pages: Table, corpus: Corpus, of_course: Table | None = None) -> DataFrame:
+    """The id and title of each article in the corpus. ``of_course`` has those that were chosen for its course."""
     articles = pages.of_kind("article")
-    picks = []
+    picks = [workers.read(of_course, "id", "title")] if of_course else []
     if corpus.keywords:
         picks.append(_with_keywords(workers, articles, corpus.keywords, corpus.min_hits))
     if corpus.categories:
@@ -39,7 +39,7 @@ def select(workers: Workers, pages: Table, corpus: Corpus) -> DataFrame:
     draw = F.pmod(F.xxhash64("id", F.lit(corpus.seed)), F.lit(1 << 40)) / (1 << 40)
     if corpus.share:
         return chosen.where(draw < corpus.share)
-    return chosen.orderBy(draw, "id").limit(corpus.size) if corpus.size else chosen
+    return chosen.orderBy(draw, "id").limit(corpus.size) if corpus.size and not of_course else chosen
 
 
 def copy_bags(workers: Workers, sources: list[Table], members: Table, folder: Location) -> int:

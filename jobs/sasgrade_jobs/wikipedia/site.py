@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 
 ARTICLE, FILE, TEMPLATE, CATEGORY, MEDIA = 0, 6, 10, 14, -2
 
@@ -14,7 +15,11 @@ ARTICLE, FILE, TEMPLATE, CATEGORY, MEDIA = 0, 6, 10, 14, -2
 _CANONICAL = {"media": MEDIA, "file": FILE, "image": FILE, "template": TEMPLATE, "category": CATEGORY}
 _SECTION = re.compile("#[^\0]*")
 _SPACES = re.compile("  +")
-_ALIASES = {"de": {"bild": FILE}, "bg": {"картинка": FILE}}
+_FILE_NAME = re.compile(
+    r"\.(?:jpe?g|png|svg|gif|tiff?|webp|xcf|og[agv]|webm|wav|mp3|flac|midi?|pdf|djvu|stl)\s*(?:\||$)", re.I
+)
+_WIKIS_WITH_KNOWN_WORDS = ("en", "de")
+_ALIASES = {"de": {"bild": FILE}}
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,16 @@ class Site:
     def namespace(self, title: str) -> int:
         prefix, colon, _ = title.partition(":")
         return self.namespaces.get(prefix.replace("_", " ").strip().lower(), ARTICLE) if colon else ARTICLE
+
+    @staticmethod
+    def is_file(target: str) -> bool:
+        """Under whichever alias of their namespace."""
+        return bool(_FILE_NAME.search(target))
+
+    @cached_property
+    def has_known_words(self) -> bool:
+        """Whether we know its words for MediaWiki's syntax. Those of other wikis are told by their shape."""
+        return self.language in _WIKIS_WITH_KNOWN_WORDS
 
     def titles(self, targets: list[str]) -> list[str]:
         """The page that each link target names; empty for a section of the same page. All are cleaned in one go."""

@@ -1,4 +1,4 @@
-"""The questions that a rubric is to be drafted for."""
+"""A course's questions, without its answers: to draft a rubric for them, or to choose a corpus."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,6 +21,7 @@ class ExamTask(NamedTuple):
     reference: str = ""
     scheme: str = ""
     max_grade: float | None = None
+    further_references: tuple[str, ...] = ()
 
 
 def read_tasks(source: Location, columns: Columns) -> list[ExamTask]:
@@ -30,7 +31,9 @@ def read_tasks(source: Location, columns: Columns) -> list[ExamTask]:
     answers = read_answers(source, columns, lenient=True)
     scales = {question: answers[rows[0]].max_grade for question, rows in classes_of(answers).items()}
     return [
-        ExamTask(asked.id or asked.label, asked.prompt, asked.references[0], asked.criteria, scale)
+        ExamTask(
+            asked.id or asked.label, asked.prompt, asked.references[0], asked.criteria, scale, asked.references[1:]
+        )
         for asked, scale in scales.items()
     ]
 
@@ -38,15 +41,16 @@ def read_tasks(source: Location, columns: Columns) -> list[ExamTask]:
 def _of_table(file: Location, columns: Columns) -> list[ExamTask]:
     tasks: dict[str, ExamTask] = {}
     for row in read_rows(file, (), columns, is_header=_is_header):
-        reference = row["reference"].split(LIST_SEPARATOR)[0]
+        reference, *further = row["reference"].split(LIST_SEPARATOR)
         task = ExamTask(row["question_id"], row["question"], reference, row["criteria"], row.number_in("max_grade"))
-        key = task.id or task.prompt or task.reference or task.scheme
-        if (task.reference or task.scheme) and key not in tasks:
-            tasks[key] = task
+        if task.reference or task.scheme:
+            first = tasks.setdefault(key := task.id or task.prompt or task.reference or task.scheme, task)
+            others = dict.fromkeys(
+                text for text in (*first.further_references, reference, *further) if text != first.reference
+            )
+            tasks[key] = first._replace(further_references=tuple(others))
     if not tasks:
         raise InputError(f"{file} has no reference and no marking scheme. Add a column reference or criteria.")
-    if len(tasks) > 1 and not all(task.id for task in tasks.values()):
-        raise InputError(f"{file} has several questions, and not all have a question_id. A rubric goes by that.")
     return list(tasks.values())
 
 

@@ -30,7 +30,8 @@ def text(wikitext, site=None, title=""):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
 def test_reported_cases(case):
-    rendered = text(case["wikitext"], Site(case.get("language", "en")), case.get("title", ""))
+    names = {name: int(key) for key, name in case.get("namespaces", {}).items()}
+    rendered = text(case["wikitext"], Site.of(case.get("language", "en"), names, ""), case.get("title", ""))
     assert [wanted for wanted in case["must_contain"] if wanted not in rendered] == []
     assert [unwanted for unwanted in case["must_not_contain"] if unwanted in rendered] == []
 
@@ -128,3 +129,37 @@ def test_real_articles_keep_almost_no_markup(data):
     texts = [text for batch in page_batches(dump, read_site(dump)) for text in batch["text"].drop_null().to_pylist()]
     assert len(texts) == 2181
     assert sum(bool(STRAY.search(text)) for text in texts) < 0.005 * len(texts)
+
+
+@pytest.mark.parametrize(
+    ("language", "wikitext", "expected"),
+    [
+        ("sr", "Град -{Novi Sad}- и -{R|a:b}-.", "Град Novi Sad и a:b."),
+        (
+            "zh",
+            "-{T|zh-cn:题;zh-tw:題}--{zh-tw:滑鼠; zh-hans:[[鼠标]]}-和-{A|zh-cn:-{内}-存;zh-tw:記憶體}-",
+            "鼠标和内存",
+        ),
+        ("pl", "Most stoi. [[Grafika:Most.PNG|mały|prawo|250px|Stary most]]", "Most stoi. Stary most"),
+        ("ru", "Мост. [[Картинка:a.jpg|мини|альт=Вид с реки|200пкс|справа]]", "Мост."),
+        ("ko", "다리. [[그림:a.svg|섬네일|오른쪽|오래된 다리]] [[그림:b.svg|섬네일|오른쪽]]", "다리. 오래된 다리"),
+        ("es", "__SIN_TDC__ El método __init__ de [[CSI:Miami]] existe.", "El método __init__ de CSI:Miami existe."),
+        (
+            "ja",
+            "__目次非表示__橋「{{lang}}」【 】（{{IPA|x}}、はし）と f() と塔({{IPA|x}})。",
+            "橋（はし）と f() と塔。",
+        ),
+        (
+            "en",
+            "The sets {1}-{2}-{3} and __FILE__ stay.\n[[Re:Zero]]",
+            "The sets {1}-{2}-{3} and __FILE__ stay. Re:Zero",
+        ),
+    ],
+)
+def test_mediawikis_own_syntax_is_told_by_its_shape(language, wikitext, expected):
+    assert text(wikitext, Site(language)) == expected
+
+
+def test_a_category_counts_under_an_alias_but_a_link_in_a_list_does_not():
+    rendered = render("桥很长。[[分類:桥梁|Q]] [[分类:建筑]]\n* [[星战:帝国]]", Site("zh"))
+    assert (rendered.categories, rendered.links) == (["桥梁", "建筑"], ["星战:帝国"])

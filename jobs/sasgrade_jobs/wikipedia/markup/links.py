@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from sasgrade_jobs.wikipedia.markup.other_wikis import caption_among
 from sasgrade_jobs.wikipedia.site import ARTICLE, CATEGORY, FILE, Site
 
 # A link with no link inside. Its label may hold single brackets.
@@ -19,11 +20,11 @@ _LANGUAGE = re.compile(r"(?:[a-z]{2,3}(?:-[a-z]+)*|simple)")
 # In capitals a prefix is more often part of a title, as in "CSI:NY", so only these count.
 _COMMON_LANGUAGES = frozenset("ar ca cs da de el en eo es fa fi fr he hu it ja ko nl pl pt ro ru sv tr uk zh".split())
 _SISTER_PROJECTS = frozenset({"doi", "hdl", "rfc", "voy", "mw", "wp", "bug", "wmf"})
-_FRAMES = frozenset({"thumb", "thumbnail", "frame", "framed", "mini", "miniatur", "gerahmt", "vignette", "мини"})
+_FRAMES = frozenset({"thumb", "thumbnail", "frame", "framed", "mini", "miniatur", "gerahmt"})
 _FILE_OPTION = re.compile(
     r"\d*x?\d+ ?px|(?:alt|alternativtext|link|verweis|page|seite|class|lang|thumb|thumbtime|start|end) ?=.*"
-    r"|(?:upright|hochkant|redresse)[ =\d.]*|left|right|cent(?:er|re)|none|border|frameless|baseline|middle|top"
-    r"|bottom|links|rechts|zentriert|ohne|rand|rahmenlos|gauche|droite|ляво|дясно|",
+    r"|(?:upright|hochkant)[ =\d.]*|left|right|cent(?:er|re)|none|border|frameless|baseline|middle|top"
+    r"|bottom|links|rechts|zentriert|ohne|rand|rahmenlos|",
     re.IGNORECASE | re.DOTALL,
 )
 _QUALIFIER = re.compile(r" \([^()]*\)$|, [^,]*$")
@@ -77,8 +78,8 @@ class Links:
             return label or target[1:]
         namespace = self.site.namespace(target)
         prefix, _, name = target.partition(":")
-        if namespace == FILE:
-            return _caption(label or "")
+        if namespace == FILE or (namespace == ARTICLE and " " not in prefix and self.site.is_file(name)):
+            return _caption(label or "", self.site)
         if namespace == CATEGORY:
             self.categories.append(name)
             return ""
@@ -93,9 +94,11 @@ class Links:
         return target if label is None else label or name
 
 
-def _caption(options: str) -> str:
+def _caption(options: str, site: Site) -> str:
     """Only a framed picture shows its caption."""
     parts = [part.strip() for part in options.split("|")]
     captions = [part for part in parts if part.lower() not in _FRAMES and not _FILE_OPTION.fullmatch(part)]
     is_framed = any(part.lower() in _FRAMES for part in parts)
+    if not site.has_known_words:
+        return f" {caption_among(captions, is_framed=is_framed)} "
     return f" {captions[-1]} " if captions and is_framed else ""
