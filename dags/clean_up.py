@@ -1,8 +1,8 @@
 """### Free disk space
 
 Removes stage outputs, dumps and logs that no run has used for a while. Each model's last build stays.
-Published versions are removed only if `delete_versions` is set, and never one that is held, has an alias
-or was ever in production.
+Published versions are removed only if `delete_versions` is set, and never one that is held, has an alias,
+is the base of such a one, or is among the last ten in production.
 """
 
 from airflow.sdk import DAG, Param

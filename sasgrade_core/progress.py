@@ -8,6 +8,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+_SECONDS_APART = 1
 _listener: ContextVar[Callable[[str], None]] = ContextVar("listener", default=lambda _: None)
 
 
@@ -21,12 +22,15 @@ def listening(listener: Callable[[str], None]) -> Iterator[None]:
 
 
 def counting(items: Iterable[T], total: int, noun: str, size: Callable[[T], int] = lambda _: 1) -> Iterator[T]:
-    """The items, with a report after each."""
-    report, started, done = _listener.get(), time.monotonic(), 0
+    """The items, with a report now and then."""
+    report, done = _listener.get(), 0
+    started = reported = time.monotonic()
     for item in items:
         yield item
         done += size(item)
-        report(status(done, total, noun, time.monotonic() - started))
+        if time.monotonic() - reported >= _SECONDS_APART:
+            reported = time.monotonic()
+            report(status(done, total, noun, reported - started))
 
 
 def status(done: int, total: int, noun: str, seconds: float) -> str:

@@ -70,6 +70,8 @@ class HubHandler(SimpleHTTPRequestHandler):
         return super().translate_path(f"/{name}/{file}")
 
     def end_headers(self):
+        if not Path(self.translate_path(self.path)).is_file():
+            self.send_header("X-Error-Code", "EntryNotFound")
         self.send_header("X-Repo-Commit", "1" * 40)
         self.send_header("ETag", hashlib.sha1(self.translate_path(self.path).encode()).hexdigest())
         super().end_headers()

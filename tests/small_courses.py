@@ -5,7 +5,7 @@ import shutil
 from support import SAMPLES
 
 GATE_SET = SAMPLES / "answers.csv"
-LENIENT = "max_drop = 2\nmax_flips = 1"
+LENIENT = "max_drop = 2\nmax_flips = 1\nmax_rmse_rise = 1\nmax_error_rise = 1"
 
 
 def write_course(folder, name, base, gate=LENIENT):
@@ -14,6 +14,7 @@ def write_course(folder, name, base, gate=LENIENT):
     if not (folder.parent / f"grades/{name}").exists():
         shutil.copytree(SAMPLES / "training", folder.parent / f"grades/{name}")
     text = f'name = "{name}"\nbase = "{base}"\ngrader = {{}}\nanswers = [{{path = "../grades/{name}"}}]\n'
+    text += "data_gate.enabled = false\n"  # These tests are about what comes after it.
     if gate is not None:
         text += f'[gate]\nanswers = [{{path = "{GATE_SET}"}}]\n{gate}\n'
     (folder / f"{name}.toml").write_text(text)

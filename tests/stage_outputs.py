@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pyarrow.parquet
 
+from benchmarks.judge_server import serving, verdict
 from meaning_cases import training_cases
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.grading.model import Model
@@ -62,7 +63,12 @@ answers = [{{ path = "{SAMPLES / "training"}" }}]
 def outputs(folder):
     """By model and step: its fingerprint, and digests and numbers that stand for its output."""
     project = _write_inputs(folder)
-    return _steps(project, folder / "profile.toml", "bundle") | _steps(project, "demo-de", "bundle")
+    steps = _steps(project, folder / "profile.toml", "bundle") | _steps(project, "demo-de", "bundle")
+    with serving(lambda request: verdict(len(request.answer + request.instructions) % 5 / 4)) as server:
+        (folder / "ungraded.csv").write_text("reference,answer,max_grade\nA ship,A boat,4\nA ship,Some bread,4")
+        teacher = f'teacher = {{ url = "{server.url}", model = "m" }}'
+        (folder / "taught.toml").write_text(f'name = "taught"\nanswers = [{{ path = "ungraded.csv" }}]\n{teacher}')
+        return steps | _steps(project, folder / "taught.toml", "teacher")
 
 
 def outputs_of_pytorch(folder):
@@ -164,7 +170,7 @@ def _summary(array):
 
 def _json_output(file):
     content = json.loads(file.read_text())
-    if file.name == "settings.json":
+    if file.name in ("settings.json", "labels.json"):
         return {"settings": digest(content)[:16]}
     if file.name == "usual.json":  # Its other figures are the grader's.
         return {"unknown words": round(content["unknown_word_share"], 4)}

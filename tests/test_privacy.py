@@ -53,7 +53,7 @@ def test_a_rare_word_stays_in_its_students_files_and_the_staffs(project, tmp_pat
         ("rubric", "questions.csv", "--out", "rubric.csv"),
         ("score", "answers.csv", *model, *graded, "--out", "scores.csv", "--report", "scores.html"),
         ("evaluate", "answers.csv", *model, "--measure", "tfidf", "--report", "evaluation.html"),
-        ("gradebook", "scores.csv", "--for", "canvas", "--out", "upload.csv"),
+        ("gradebook", "scores.csv", "--for", "canvas", "--accept-unreviewed", "--out", "upload.csv"),
         ("feedback", "scores.csv", "--out", "pages"),
         ("appeal", "scores.csv", "--student", email("Ben"), *graded, "--out", "ben", "--staff", "staff"),
         ("pull", "tiny", "--out", "pulled"),

@@ -3,11 +3,8 @@
 from airflow.sdk import task
 from airflow.sdk.exceptions import AirflowFailException
 
-from sasgrade_airflow.settings import setting
+from sasgrade_airflow.settings import MOST_IN_A_RUN, setting
 from sasgrade_airflow.steps import working
-
-_MOST_IN_A_RUN = 1000
-"""Airflow maps a task over at most 1,024 values by default. The next run takes the rest."""
 
 
 @task
@@ -20,7 +17,7 @@ def find_batches() -> list[str]:
             "Set SASGRADE_BATCHES to where answers arrive, and SASGRADE_SCORES to where scores go."
         )
     with working():
-        return waiting_batches(Location.of(setting("BATCHES")), Location.of(setting("SCORES")))[:_MOST_IN_A_RUN]
+        return waiting_batches(Location.of(setting("BATCHES")), Location.of(setting("SCORES")))[:MOST_IN_A_RUN]
 
 
 @task(max_active_tis_per_dag=1, map_index_template="{{ task.op_kwargs.batch }}", multiple_outputs=False)

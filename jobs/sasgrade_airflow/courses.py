@@ -6,7 +6,7 @@ from typing import Any
 from airflow.sdk import task
 from airflow.sdk.exceptions import AirflowFailException
 
-from sasgrade_airflow.settings import setting
+from sasgrade_airflow.settings import MOST_IN_A_RUN, setting
 from sasgrade_airflow.steps import working
 
 
@@ -27,5 +27,5 @@ def find_due_courses() -> list[dict[str, Any]]:
             "trigger_run_id": f"{re.sub(r'[^A-Za-z0-9_-]+', '_', course.name)}-{course.key}",
             "conf": {"profile": course.profile, "problem": course.problem},
         }
-        for course in due
+        for course in sorted(due, key=lambda course: bool(course.problem))[:MOST_IN_A_RUN]
     ]

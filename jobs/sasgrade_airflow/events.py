@@ -44,7 +44,6 @@ def announce_version(plan: Plan, ended: LastBuild, context: Context) -> dict[str
     """Fills in the model asset's event, and returns it with the build's counts."""
     from sasgrade_core.bundles.bundle import CARD
     from sasgrade_core.registry.versions import PRODUCTION
-    from sasgrade_jobs.engine.task import completed
 
     manifest = plan.store.resolve(plan.label)
     event: dict[str, Any] = {
@@ -52,7 +51,7 @@ def announce_version(plan: Plan, ended: LastBuild, context: Context) -> dict[str
         "version": manifest.version,
         "promoted": plan.store.target(manifest.name, PRODUCTION) == manifest.version,
         "metrics": manifest.metrics,
-        "card": (completed(plan, "bundle")[0] / CARD).url,
+        "card": plan.store.bundle(manifest).files[CARD].url,
         "report": ended.report,
     }
     context["outlet_events"][MODEL].extra = event

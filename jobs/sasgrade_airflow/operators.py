@@ -12,7 +12,7 @@ from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException, T
 from sasgrade_airflow.events import announce_version, tables_event
 from sasgrade_airflow.launchers import chosen_launcher, connect_url
 from sasgrade_airflow.launchers import spark_submit as spark_submit  # Launchers of users build on it.
-from sasgrade_airflow.report_link import ReportLink, run_key
+from sasgrade_airflow.report_link import ReportLink, run_of
 from sasgrade_airflow.settings import MODEL, TABLES
 from sasgrade_airflow.steps import confirmed, failed_attempts, load_plan, pending, run_here, working
 
@@ -91,7 +91,7 @@ class AnnounceOperator(BaseOperator):
             plan = load_plan(self.plan)
             if plan is None:
                 raise AirflowSkipException("The run has no plan.")
-            ended = finish(plan, Run.load(plan, run_key(context["ti"])))
+            ended = finish(plan, Run.load(plan))
             self.log.info("The report is at %s", ended.report)
             if not plan.store.has(plan.profile.name, plan.version):
                 raise AirflowSkipException("Nothing was published.")
@@ -122,7 +122,8 @@ class CourseOperator(_StepRunner):
             raise AirflowFailException(params["problem"])
         with working():
             plan = course_plan(load_profile(params["profile"]), Workspace.at(), Registry.at())
-            plan_url, run = plan.save().url, Run.start(plan, run_key(context["ti"]))
+            plan = plan.for_run(*run_of(context["ti"]))
+            plan_url, run = plan.save().url, Run.start(plan)
             try:
                 self._run_steps(plan, plan_url, context)
             finally:

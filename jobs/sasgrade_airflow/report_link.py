@@ -5,12 +5,12 @@ from typing import Any
 
 from airflow.sdk import BaseOperator, BaseOperatorLink, conf
 
-URL_PREFIX = "/sasgrade"
+SERVER, URL_PREFIX = conf.get("api", "base_url", fallback="").rstrip("/"), "/sasgrade"
 
 
-def run_key(task: Any) -> str:
-    """Names the folder of this task instance's run. A run's id may hold any character, so its hash stands for it."""
-    return f"{task.dag_id}-{_hashed(task.run_id)}"
+def run_of(task: Any) -> tuple[str, str]:
+    """The name of its folder, and who started it. A run's id may hold any character, hence the hash."""
+    return f"{task.dag_id}-{_hashed(task.run_id)}", f"Airflow, {task.dag_id}, {task.run_id}"
 
 
 def _hashed(run_id: str) -> str:
@@ -21,5 +21,4 @@ class ReportLink(BaseOperatorLink):
     name = "Run report"
 
     def get_link(self, operator: BaseOperator, *, ti_key: Any) -> str:
-        server = conf.get("api", "base_url", fallback="").rstrip("/")
-        return f"{server}{URL_PREFIX}/reports/{ti_key.dag_id}/{_hashed(ti_key.run_id)}"
+        return f"{SERVER}{URL_PREFIX}/reports/{ti_key.dag_id}/{_hashed(ti_key.run_id)}"

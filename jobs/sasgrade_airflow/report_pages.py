@@ -1,5 +1,6 @@
-"""Serves a run's report from the workspace, to those who may see that DAG's runs."""
+"""Serves the models' state, their cards and the runs' reports, to those who may see the DAGs' runs."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from airflow.api_fastapi.auth.managers.models.resource_details import DagAccessEntity
@@ -8,22 +9,46 @@ from fastapi import Depends, FastAPI, HTTPException, Path
 from fastapi.responses import HTMLResponse
 
 from sasgrade_airflow.steps import use_connections
+from sasgrade_core.bundles.bundle import CARD
 from sasgrade_core.errors import SasgradeError
+from sasgrade_core.registry.versions import Registry
+from sasgrade_core.reports.page import render
 from sasgrade_jobs.engine.runs import REPORT, run_folder
+from sasgrade_jobs.engine.status import statuses
 from sasgrade_jobs.engine.workspace import Workspace
 
-app = FastAPI(openapi_url=None)
+app = FastAPI(openapi_url=None, dependencies=[Depends(requires_access_dag("GET", DagAccessEntity.RUN))])
+Name = Annotated[str, Path(pattern=r"^\w[\w.-]*$")]
 
 
-@app.get("/reports/{dag_id}/{run}", dependencies=[Depends(requires_access_dag("GET", DagAccessEntity.RUN))])
-def report(
-    dag_id: Annotated[str, Path(pattern=r"^\w[\w.-]*$")], run: Annotated[str, Path(pattern=r"^[0-9a-f]{16}$")]
-) -> HTMLResponse:
+@app.get("/models")
+def models() -> HTMLResponse:
+    # A sandbox would keep the login from its links. It is our own template, which escapes all text.
+    return _page(lambda: render("models.html", models=statuses(Registry.at())), "script-src 'none'")
+
+
+@app.get("/cards/{name}/{version}")
+def card(name: Name, version: Name) -> HTMLResponse:
+    registry = Registry.at()
+    return _page(lambda: registry.bundle(registry.resolve(f"{name}@{version}")).files[CARD].read())
+
+
+@app.get("/runs/{key}")
+def run(key: Name) -> HTMLResponse:
+    return _page(lambda: (run_folder(Workspace.at(), key) / REPORT).read())
+
+
+@app.get("/reports/{dag_id}/{run_hash}")
+def report(dag_id: Name, run_hash: Annotated[str, Path(pattern=r"^[0-9a-f]{16}$")]) -> HTMLResponse:
+    """For one who may see only this DAG."""
+    return run(f"{dag_id}-{run_hash}")
+
+
+def _page(read: Callable[[], str | bytes], policy: str = "sandbox") -> HTMLResponse:
+    """It is served from Airflow's own origin, so it must never be able to run anything."""
     use_connections()
     try:
-        page = (run_folder(Workspace.at(), f"{dag_id}-{run}") / REPORT).read()
+        return HTMLResponse(read(), headers={"Content-Security-Policy": policy})
     except SasgradeError as error:
-        hint = "A run that stops before its first stage has none. The server needs SASGRADE_WORKSPACE too."
-        raise HTTPException(404, f"No report: {error} {hint}") from None
-    # The page is served from Airflow's own origin, so it must never be able to run anything.
-    return HTMLResponse(page, headers={"Content-Security-Policy": "sandbox"})
+        hint = "The server needs SASGRADE_WORKSPACE and SASGRADE_REGISTRY. A run that stops at its start has no report."
+        raise HTTPException(404, f"{error} {hint}") from None

@@ -16,6 +16,9 @@ TABLES = Asset("sasgrade_tables")
 MODEL = Asset("sasgrade_model")
 """A published version. Events carry ``name``, ``version``, ``promoted``, ``metrics``, ``card`` and ``report``."""
 
+MOST_IN_A_RUN = 1000
+"""Airflow maps a task over at most 1,024 values by default. The next run takes the rest."""
+
 _log = logging.getLogger(__name__)
 
 

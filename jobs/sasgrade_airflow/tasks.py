@@ -8,7 +8,7 @@ from airflow.sdk.exceptions import AirflowSkipException
 
 from sasgrade_airflow.build_requests import further_requests, own_request
 from sasgrade_airflow.operators import AnnounceOperator, StageOperator
-from sasgrade_airflow.report_link import run_key
+from sasgrade_airflow.report_link import run_of
 from sasgrade_airflow.settings import CORPUS, TABLES
 from sasgrade_airflow.steps import working
 from sasgrade_jobs.pipeline import STAGES, Stage
@@ -33,8 +33,9 @@ def freeze_plan() -> str:
         profile = load_profile(request["profile"], overrides)
         promote = {"as the profile says": None, "yes": True, "no": False, "if gated": profile.gate is not None}
         plan = freeze(profile, Workspace.at(), Registry.at(), promote=promote[request["promote"]])
+        plan = plan.for_run(*run_of(get_current_context()["ti"]))
         where = plan.save().url
-        Run.start(plan, run_key(get_current_context()["ti"]))
+        Run.start(plan)
         return where
 
 

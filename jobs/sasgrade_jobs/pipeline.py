@@ -35,6 +35,8 @@ class Stage(Recipe):
         """One item for each time that the stage runs: the corpus that it works on, if any."""
         if self.name == "documents":
             return [name for name in profile.corpora_in_use() if profile.corpus(name).folder]
+        if self.name == DATA_GATE:
+            return [None] if profile.dump or profile.answers else []
         if self.per_corpus:
             return [*profile.corpora_in_use()]
         if self.section is None:
@@ -93,12 +95,12 @@ _BEFORE_THE_PARTS = (
     Stage(
         name=DATA_GATE,
         group=_CORPORA,
-        summary="Compare the dump with the last good one",
+        summary="Compare the dump and the answers with the last good ones",
         revision=1,
         inputs=("parse", "terms", "corpus"),
         section="dump",
-        uses=("data_gate",),
-        outside="this dump has not been compared with the last good one",
+        uses=("data_gate", "answers"),
+        outside="this data has not been compared with the last good",
     ),
     Stage(
         name="tables",
@@ -115,6 +117,7 @@ _BEFORE_THE_PARTS = (
         group=_GRADES,
         summary="Let a language model grade the ungraded answers",
         revision=1,
+        after=(DATA_GATE,),
         section="teacher",
         uses=("answers",),
         spark=True,
@@ -125,7 +128,7 @@ _AFTER_THE_PARTS = (
         name="evaluate",
         group=_RELEASE,
         summary="Score held-out answers",
-        revision=3,
+        revision=4,
         reads_all_parts=True,
         section="evaluate",
         uses=("scoring", "answers"),
@@ -156,7 +159,7 @@ _AFTER_THE_PARTS = (
         name="gate",
         group=_RELEASE,
         summary="Compare it with production",
-        revision=1,
+        revision=2,
         inputs=("publish",),
         section="gate",
         outside="this gate has not compared it with today's production",
@@ -188,7 +191,7 @@ def _stage_of(kind: PartKind[Any, Any]) -> Stage:
         name=kind.name,
         section=kind.name,
         group="build_parts",
-        after=(DATA_GATE,) if rests_on_the_dump else (),
+        after=(DATA_GATE,) if rests_on_the_dump or kind.learns_from_grades else (),
         **asdict(kind.stage),
     )
     return replace(stage, group=_GRADES, inputs=(*stage.inputs, "teacher")) if kind.learns_from_grades else stage

@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field, ValidationError
 
 from sasgrade_core.errors import InputError
+from sasgrade_core.progress import counting
 from sasgrade_core.records import Record
 from sasgrade_core.storage import Location
 
@@ -57,6 +58,11 @@ class Lineage(Record):
     counts: dict[str, dict[str, int]] = Field(default_factory=dict)
     common_terms: dict[str, str] = Field(default_factory=dict)
     """Of each corpus from the dump, for the next build's data gate."""
+    answers: dict[str, int] = Field(default_factory=dict)
+    """Likewise, the training answers by scale and by grade."""
+    run: str | None = None
+    """The run that built it, by the name of its folder in the workspace."""
+    built_by: str | None = None
 
 
 class Manifest(Record):
@@ -88,7 +94,9 @@ class Manifest(Record):
         """By path. Files are worked on side by side, the largest first."""
         paths = sorted(self.files, key=lambda path: -self.files[path].size)
         with ThreadPoolExecutor(4) as pool:
-            done = dict(zip(paths, pool.map(lambda path: work(path, self.files[path]), paths), strict=True))
+            results = zip(paths, pool.map(lambda path: work(path, self.files[path]), paths), strict=True)
+            size = sum(file.size for file in self.files.values())
+            done = dict(counting(results, size, "bytes", lambda result: self.files[result[0]].size))
         return {path: done[path] for path in self.files}
 
     @classmethod

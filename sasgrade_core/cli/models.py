@@ -8,12 +8,17 @@ from typer import Argument, Option
 
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.answers.columns import Columns
+from sasgrade_core.answers.output import OutputRow, scored_row
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.bundles.bundle import CARD, Bundle
 from sasgrade_core.cli.options import AsJson, ColumnNames, Encoding, Ref, RegistryUrl
 from sasgrade_core.cli.outputs import check_outputs
-from sasgrade_core.cli.terminal import print_table
+from sasgrade_core.cli.rows import format_for, write_rows
+from sasgrade_core.cli.terminal import print_table, progress
+from sasgrade_core.errors import InputError
 from sasgrade_core.grading.model import Model
+from sasgrade_core.grading.result import Result
+from sasgrade_core.grading.scorer import Scorer
 from sasgrade_core.records import flattened
 from sasgrade_core.registry.cache import open_bundle, pulled_folder
 from sasgrade_core.registry.versions import PRODUCTION, Registry
@@ -22,6 +27,7 @@ from sasgrade_core.reports.page import shown
 from sasgrade_core.storage import Location
 
 _MOVED = 10
+_COMPARED = ("model", "score", "points", "accept", "needs_review")
 
 
 def versions(
@@ -61,10 +67,20 @@ def show(
     manifest = bundle.manifest
     verdict = store.verdict(manifest.name, manifest.version) if store else None
     history = [move.model_dump() for move in store.history(manifest.name, PRODUCTION)] if store else []
+    decisions = {key: made.model_dump() for key, made in store.decisions(manifest.name).items()} if store else {}
     if card:
         Location.of(card).copy_from(bundle.files[CARD])
     if as_json:
-        print(json.dumps({**manifest.model_dump(), "gate": verdict and verdict.model_dump(), "history": history}))
+        print(
+            json.dumps(
+                {
+                    **manifest.model_dump(),
+                    "gate": verdict and verdict.model_dump(),
+                    "history": history,
+                    "decisions": decisions,
+                }
+            )
+        )
         return
     facts: dict[str, object] = {
         "model": manifest.label,
@@ -72,7 +88,7 @@ def show(
         "parts": manifest.parts,
         "licences": manifest.licences,
     }
-    facts |= manifest.lineage.model_dump(include={"base", "dump_date"}, exclude_none=True)
+    facts |= manifest.lineage.model_dump(include={"base", "dump_date", "run", "built_by"}, exclude_none=True)
     facts |= {f"pearson, {name}": figures["pearson"] for name, figures in manifest.metrics.items()}
     facts |= {"gate": " ".join(verdict.failures) or "passed"} if verdict else {}
     facts |= {
@@ -80,6 +96,7 @@ def show(
         for step, counts in manifest.lineage.counts.items()
         if counts
     }
+    facts |= {key: [made["time"], made["by"], made["reason"]] for key, made in decisions.items()}
     print_table(("what", "value"), ((key, _cell(value)) for key, value in facts.items()))
     if history:
         print()
@@ -93,12 +110,18 @@ def diff(
     first: Ref,
     second: Ref,
     answers: Annotated[str | None, Option(metavar="ANSWERS", help="List those whose scores moved most.")] = None,
+    out: Annotated[str | None, Option(metavar="FILE", help="Write every answer under both versions here.")] = None,
     column: ColumnNames = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
     registry: RegistryUrl = None,
 ) -> None:
     """Compare two versions: settings, data, rules, metrics and files."""
+    if out and not answers:
+        raise InputError("--out writes answers under both versions. Name them with --answers.")
+    for ref in (first, second):
+        check_outputs({"--out": out}, [answers], model=ref, registry=registry)
+    form = format_for(None, out)
     manifests = [_in_place(ref, registry)[0].manifest for ref in (first, second)]
     changes_by_section, labels = differences(*manifests), [manifest.label for manifest in manifests]
     moved = []
@@ -106,7 +129,13 @@ def diff(
         columns = Columns.parse(column, encoding)
         read = read_answers(Location.of(answers), columns, lenient=True)
         columns.check_all_seen()
-        moved = _most_moved(read, [Model.checked(open_bundle(ref, registry)) for ref in (first, second)])
+        results = []
+        for ref in (first, second):
+            with progress(f"Scoring with {ref}"):
+                results.append(Scorer.load(ref, registry).score_class(read))
+        moved = _most_moved(read, results)
+        if out:
+            write_rows(list(map(_side_by_side, read, *results)), form, out)
     if as_json:
         print(json.dumps({"models": labels, **changes_by_section, "moved": moved}))
         return
@@ -121,8 +150,14 @@ def diff(
         )
 
 
-def _most_moved(answers: list[Answer], models: list[Model]) -> list[dict[str, Any]]:
-    scores = np.column_stack([model.scores(answers, model.default_measure) for model in models])
+def _side_by_side(answer: Answer, old: Result, new: Result) -> OutputRow:
+    sides = {"old": old, "new": new}
+    added = {f"{side}_{name}": getattr(sides[side], name) for name in _COMPARED for side in sides}
+    return scored_row(answer, added | {"change": round(new.score - old.score, 6)})
+
+
+def _most_moved(answers: list[Answer], results: list[list[Result]]) -> list[dict[str, Any]]:
+    scores = np.column_stack([[result.score for result in of_model] for of_model in results])
     moves = np.abs(scores[:, 1] - scores[:, 0])
     rows = [row for row in np.argsort(-moves, kind="stable")[:_MOVED].tolist() if moves[row]]
     return [
@@ -139,7 +174,8 @@ def pull(
 ) -> None:
     """Copy a verified model into a folder, which then serves as a REF. Prints the folder."""
     check_outputs({"--out": out}, model=ref, registry=registry)
-    bundle = open_bundle(ref, registry)
+    with progress(f"Pulling {ref}"):
+        bundle = open_bundle(ref, registry)
     folder = Location.of(out or f"{bundle.manifest.name}-{bundle.manifest.version}")
     bundle.copy_to(folder)
     print(json.dumps({"model": bundle.manifest.label, "path": folder.url}) if as_json else folder)
@@ -147,8 +183,9 @@ def pull(
 
 def verify(ref: Ref, as_json: AsJson = False, registry: RegistryUrl = None) -> None:
     """Check every file where it is stored, not in the cache, and score the probes again."""
-    bundle = _in_place(ref, registry)[0].verified()
-    Model(bundle).check_probes()
+    with progress(f"Verifying {ref}"):
+        bundle = _in_place(ref, registry)[0].verified()
+        Model(bundle).check_probes()
     label, files, probes = bundle.manifest.label, len(bundle.files), len(bundle.manifest.probes)
     report = {"model": label, "ok": True, "files": files, "probes": probes}
     print(json.dumps(report) if as_json else f"{label} is whole: {files} files and {probes} probes match")

@@ -43,3 +43,4 @@ Force = Annotated[bool, Option("--force", help="Promote whatever speaks against 
 Verdicts = Annotated[
     bool, Option("--verdicts", help="Give answers that are marked right or wrong either full marks or none.")
 ]
+Reason = Annotated[str, Option("--reason", metavar="TEXT", help="Why. It is recorded, with who you are.")]

@@ -16,7 +16,7 @@ from sasgrade_core.progress import listening
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PIPED_WIDTH = 160
 _PAGE_ROWS = 1000
-_LOG_EVERY_SECONDS = 15
+_LOG_EVERY_SECONDS = 5
 
 
 def printable(text: str) -> str:

@@ -14,5 +14,9 @@ class GateLimits(Record):
     max_rmse: float | None = Field(None, gt=0)
     max_drop: float = Field(0.02, ge=0)
     """In Pearson's r."""
+    max_rmse_rise: float = Field(0.02, ge=0)
+    """As a share of the scale."""
+    max_error_rise: float = Field(0.05, ge=0)
+    """In the level, and in the shares of answers that are wrongly accepted and wrongly rejected."""
     max_flips: float = Field(0.15, ge=0, le=1)
     max_corpus_change: float = Field(0.2, ge=0)

@@ -89,6 +89,10 @@ def agreement(answers: Sequence[Answer], scores: Array) -> dict[str, float | Non
     figures["pearson_per_assignment"] = None
     if all(answer.student for answer in answers):
         sheets = np.unique([f"{answer.assignment}\n{answer.student}" for answer in answers], return_inverse=True)[1]
-        totals = np.bincount(sheets, graded.points), np.bincount(sheets, graded.grades)
+        # As shares of what each could have earned, or answering more questions would alone make the two agree.
+        totals = (
+            np.bincount(sheets, points) / np.bincount(sheets, graded.scales)
+            for points in (graded.points, graded.grades)
+        )
         figures["pearson_per_assignment"] = correlation(*totals)
     return figures

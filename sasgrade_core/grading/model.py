@@ -12,6 +12,7 @@ import numpy as np
 
 from sasgrade_core.answers.answer import Answer, Question
 from sasgrade_core.answers.identity import identities
+from sasgrade_core.answers.near_copies import are_near_copies
 from sasgrade_core.arrays import Array, offsets_of
 from sasgrade_core.bundles.bundle import Bundle
 from sasgrade_core.bundles.manifest import Manifest, Probe, of_part
@@ -27,8 +28,10 @@ from sasgrade_core.parts import aligner, grader
 from sasgrade_core.parts.kind import TEXT_LIBRARIES
 from sasgrade_core.parts.table import PARTS
 from sasgrade_core.parts.toolkit import Toolkit, text_rules_of
+from sasgrade_core.progress import counting
 from sasgrade_core.records import digest
 from sasgrade_core.text.analyzer import WORD
+from sasgrade_core.text.any_language import LIBRARIES
 from sasgrade_core.text.language import TextRules
 from sasgrade_core.version import SASGRADE_VERSION
 from sasgrade_core.workloads import CHARACTERS_AT_ONCE, batches
@@ -96,7 +99,9 @@ class Model:
         by_size = batches(
             pairs, lambda pair: len(pair.answer) + len(pair.reference), _CHARACTERS_AT_ONCE, _PAIRS_AT_ONCE
         )
-        scores = np.concatenate([self.toolkit.similarity(name, batch) for batch in by_size])
+        scores = np.concatenate(
+            [self.toolkit.similarity(name, batch) for batch in counting(by_size, len(pairs), "pairs", len)]
+        )
         scores = np.maximum(scores, [self._has_the_signs(pair) for pair in pairs])
         return np.maximum.reduceat(scores, offsets_of([len(answer.question.references) for answer in answers])[:-1])
 
@@ -132,6 +137,12 @@ class Model:
             return np.zeros(len(answers), bool)
         return np.isin(identities(answers), self.bundle.part("aligner").arrays["training_rows"])
 
+    def has_seen(self, answers: Sequence[Answer]) -> Array:
+        """Or a near copy of it. Bundles before format 3 know only the very rows."""
+        arrays = self.bundle.part("aligner").arrays if self.toolkit.has(aligner.PART) else {}
+        near = are_near_copies(answers, arrays["near_copies"]) if "near_copies" in arrays else False
+        return np.asarray(self.trained_on(answers) | near)
+
     def probe(self, answer: str, reference: str, names: Sequence[str] = ()) -> Probe:
         """With these scorers, or with all."""
         asked = [Answer(answer, Question((reference,)))]
@@ -155,7 +166,7 @@ class Model:
 
     def _changed_packages(self) -> dict[str, str]:
         """The version in the build of each package that shapes scores and is another one here."""
-        here = {"sasgrade": SASGRADE_VERSION} | {name: version(name) for name in TEXT_LIBRARIES}
+        here = {"sasgrade": SASGRADE_VERSION} | {name: version(name) for name in (*TEXT_LIBRARIES, *LIBRARIES)}
         built_with = self.manifest.lineage.packages
         return {name: built_with[name] for name in here if built_with.get(name, here[name]) != here[name]}
 

@@ -15,6 +15,13 @@ class EntailmentSettings(HubModel):
     name: str = ENGLISH
 
 
+def _licence(settings: EntailmentSettings) -> str:
+    of_its_data = ". It was trained on ANLI, which is CC BY-NC" * (
+        settings.name in (ENGLISH, MULTILINGUAL) and not settings.folder
+    )
+    return f"Inference model {settings.name}: {settings.licence or 'see its model page'}{of_its_data}"
+
+
 PART: PartKind[EntailmentSettings, Entailment] = PartKind(
     name="entailment",
     position=55,
@@ -22,7 +29,7 @@ PART: PartKind[EntailmentSettings, Entailment] = PartKind(
     stage=Recipe(summary="Copy the inference model", revision=4),
     load=lambda toolkit: Entailment(toolkit.stored("entailment"), toolkit.analyzer),
     card="Judges whether an answer supports or contradicts each sentence of the reference, with a pretrained network.",
-    licence=lambda settings: f"Inference model {settings.name}: {settings.licence or 'see its model page'}",
+    licence=_licence,
     extra=NETWORKS,
     measures=("entailment",),
     multilingual=MULTILINGUAL,

@@ -1,11 +1,10 @@
 """The rules by which aliases move."""
 
-from collections.abc import Collection
-from itertools import groupby
+from itertools import takewhile
 
 from sasgrade_core.bundles.manifest import Manifest
 from sasgrade_core.errors import GateRefused, InputError, PassingFault
-from sasgrade_core.registry.versions import PRODUCTION, VERSION, AliasMove, Registry, Verdict
+from sasgrade_core.registry.versions import PRODUCTION, VERSION, AliasMove, Registry, Verdict, user
 
 
 def point(registry: Registry, manifest: Manifest, alias: str, move: AliasMove) -> AliasMove:
@@ -19,25 +18,28 @@ def point(registry: Registry, manifest: Manifest, alias: str, move: AliasMove) -
             return move
 
 
-def promote(registry: Registry, manifest: Manifest, alias: str = PRODUCTION, *, force: bool = False) -> AliasMove:
+def promote(
+    registry: Registry, manifest: Manifest, alias: str = PRODUCTION, *, force: bool = False, reason: str = ""
+) -> AliasMove:
     """By a person's decision."""
     if VERSION.fullmatch(alias):
         raise InputError(f"The alias '{alias}' looks like a version. Choose another.")
     verdict = registry.verdict(manifest.name, manifest.version)
     if alias == PRODUCTION and verdict and verdict.failures and not force:
         raise GateRefused(f"{manifest.label} failed its gate: {' '.join(verdict.failures)} Use --force to promote it.")
-    return point(registry, manifest, alias, AliasMove(version=manifest.version, action="promote", forced=force))
+    move = AliasMove(version=manifest.version, action="promote", forced=force, by=user(), reason=reason)
+    return point(registry, manifest, alias, move)
 
 
 def promote_build(
-    registry: Registry, manifest: Manifest, verdict: Verdict | None, *, force: bool = False, may_go_back: bool = False
+    registry: Registry, manifest: Manifest, verdict: Verdict | None, move: AliasMove, *, may_go_back: bool = False
 ) -> list[str]:
     """At the end of a build. Returns why ``production`` did not move; nothing if it did.
 
     ``may_go_back`` allows an older dump than production's, as for a course whose base was rolled back.
     """
-    name, move = manifest.name, AliasMove(version=manifest.version, action="build", forced=force)
-    if force:
+    name = manifest.name
+    if move.forced:
         point(registry, manifest, PRODUCTION, move)
         return []
     history = registry.history(name, PRODUCTION)
@@ -47,6 +49,8 @@ def promote_build(
             return []
         if history[-1].stopped:
             reasons.append(f"A rollback has stopped automatic promotion; 'sasgrade rollback {name} --lift' ends that.")
+        if _was_left_by_a_person(history, manifest.version) and manifest.version not in standing(registry, name):
+            reasons.append(f"A person has left it for an older version. To return: sasgrade promote {manifest.label}")
         current_date = registry.resolve(f"{name}@{history[-1].version}").lineage.dump_date
         new_date = manifest.lineage.dump_date
         if current_date and new_date and new_date < current_date and not may_go_back:
@@ -56,15 +60,15 @@ def promote_build(
     return reasons
 
 
-def rollback(registry: Registry, name: str, *, lift: bool = False) -> AliasMove:
+def rollback(registry: Registry, name: str, *, lift: bool = False, reason: str = "") -> AliasMove:
     """Go back one version, further on each call, and stop automatic promotion; or lift that stop."""
     while True:
         history = registry.history(name, PRODUCTION)
-        versions = not_rolled_back(history, registry.purged(name))
+        versions = standing(registry, name)
         if lift and versions:
-            move = AliasMove(version=versions[-1], action="lift", stopped=False)
+            move = AliasMove(version=versions[-1], action="lift", stopped=False, by=user(), reason=reason)
         elif len(versions) > 1:
-            move = AliasMove(version=versions[-2], action="rollback", stopped=True)
+            move = AliasMove(version=versions[-2], action="rollback", stopped=True, by=user(), reason=reason)
         else:
             registry.known_versions(name)
             raise InputError(f"{name} has no earlier production version. Promote the version that you want.")
@@ -78,12 +82,23 @@ def rollback(registry: Registry, name: str, *, lift: bool = False) -> AliasMove:
             ) from error
 
 
-def not_rolled_back(history: list[AliasMove], purged: Collection[str] = ()) -> list[str]:
-    """The versions that were promoted, and neither taken back nor purged. The current one is last."""
+def standing(registry: Registry, name: str) -> list[str]:
+    """The versions that a rollback can reach, and the current one last.
+
+    Each was in production, still exists, and was neither rolled back nor left for an older one.
+    """
+    created = {manifest.version: manifest.created for manifest in registry.versions(name)}
     versions: list[str] = []
-    for move in history:
-        if move.action == "rollback":  # It may have passed over purged ones.
-            versions = versions[: len(versions) - 1 - versions[-2::-1].index(move.version)]
-        elif move.action != "lift":
-            versions.append(move.version)
-    return [version for version, _ in groupby(version for version in versions if version not in purged)]
+    for move in registry.history(name, PRODUCTION):
+        if move.version in versions:
+            del versions[versions.index(move.version) + 1 :]
+        elif move.version in created:
+            earlier = versions[:-1] if move.action == "rollback" else versions
+            versions = [*(version for version in earlier if created[version] <= created[move.version]), move.version]
+    return [version for version in versions if not registry.purge_file(name, version).is_file()]
+
+
+def _was_left_by_a_person(history: list[AliasMove], version: str) -> bool:
+    """Since it was last in production."""
+    since = list(takewhile(lambda move: move.version != version, reversed(history)))
+    return len(since) < len(history) and any(move.action == "promote" for move in since)

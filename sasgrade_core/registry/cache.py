@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 
 from platformdirs import user_cache_path
 
@@ -15,6 +15,8 @@ from sasgrade_core.registry.versions import PRODUCTION, VERSION, Registry, split
 from sasgrade_core.storage import Location
 
 _SLOW_TO_CHECK_BYTES = 16 << 20
+_LIMIT_VARIABLE, _GIGABYTES = "SASGRADE_CACHE_GB", 10
+_IN_USE = timedelta(days=1)
 
 
 def open_bundle(ref: str | os.PathLike[str], registry: str | os.PathLike[str] | None = None) -> Bundle:
@@ -68,15 +70,45 @@ def _manifests_of(registry: Registry) -> Location:
 def local_copy(registry: Registry, file: File, label: str) -> Location:
     """A damaged copy is replaced."""
     cached, blob = cache_root() / f"blobs/{file.sha256}", registry.blob(file.sha256)
+    _note_use(file.sha256)
     if cached.is_file() and _is_whole(cached, file):
         return cached
     if not blob.is_file():
         raise InputError(f"The registry lacks {label} ({blob}). Restore that file, or use another version.")
+    _make_room(file.size)
     cached.copy_from(blob)
     if not _is_whole(cached, file):
         cached.delete()
         raise InputError(f"{label} does not match its checksum ({blob}). Restore that file, or use another version.")
     return cached
+
+
+def _note_use(sha256: str) -> None:
+    note = cache_root() / f"used/{sha256}"
+    with suppress(SasgradeError):  # A cache may be read-only.
+        if not note.is_file() or datetime.now(UTC) - note.modified() > _IN_USE / 2:
+            note.write(b"")
+
+
+def _make_room(size: int) -> None:
+    """Removes the files that have gone unused for longest. A process that has one open can go on reading it."""
+    stated, root = os.environ.get(_LIMIT_VARIABLE) or str(_GIGABYTES), cache_root()
+    if not stated.replace(".", "", 1).isdecimal():
+        raise InputError(f"{_LIMIT_VARIABLE} is '{stated}'. Give a number of gigabytes.")
+    sizes = (root / "blobs").sizes_below()
+    excess = sum(sizes.values()) + size - float(stated) * 1e9
+    if excess <= 0:
+        return
+    with suppress(SasgradeError):  # Another process may be making room too.
+        used = {blob: (note if (note := root / f"used/{blob.name}").is_file() else blob).modified() for blob in sizes}
+        for blob in sorted(sizes, key=used.__getitem__):
+            if excess > 0 and datetime.now(UTC) - used[blob] > _IN_USE:
+                excess -= sizes[blob]
+                for folder in ("blobs", "checked", "used"):
+                    (root / f"{folder}/{blob.name}").delete()
+        for known in (root / "manifests").files(".json"):
+            if not all((root / f"blobs/{file.sha256}").is_file() for file in Manifest.parse(known).files.values()):
+                known.delete()
 
 
 def _is_whole(cached: Location, file: File) -> bool:

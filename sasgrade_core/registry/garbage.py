@@ -7,7 +7,9 @@ from sasgrade_core.bundles.manifest import Manifest
 from sasgrade_core.errors import InputError, PassingFault
 from sasgrade_core.registry.cache import forget
 from sasgrade_core.registry.claims import SWEEP_SECONDS, noted, noted_keys
-from sasgrade_core.registry.versions import PRODUCTION, Registry, now
+from sasgrade_core.registry.versions import PRODUCTION, Decision, Registry
+
+FORMER_KEPT = 10
 
 
 @dataclass(frozen=True)
@@ -17,16 +19,16 @@ class Garbage:
     bytes: int
 
 
-def collect(registry: Registry, keep: int, *, dry_run: bool = False) -> Garbage:
-    """Spares each model's ``keep`` newest versions, and all that are held, aliased or were ever in production."""
-    versions, files = _unneeded(registry, keep, None)
+def collect(registry: Registry, keep: int, *, former: int = FORMER_KEPT, dry_run: bool = False) -> Garbage:
+    """Spares each model's ``keep`` newest versions, so many ``former`` ones of production, and all that are in use."""
+    versions, files = _unneeded(registry, keep, former, None)
     if dry_run:
         return Garbage(sorted(versions), sorted(files), sum(registry.blob(file).size() for file in files))
     # Past half of the note's life, the rest is left to the next run, so no deletion outlives the note.
     deadline = time.monotonic() + SWEEP_SECONDS / 2
     removed_versions, removed_files, size = [], [], 0
     with noted(registry.root / "sweeps", versions | files, SWEEP_SECONDS):
-        versions, files = _unneeded(registry, keep, versions | files)
+        versions, files = _unneeded(registry, keep, former, versions | files)
         for label in sorted(versions):
             if time.monotonic() < deadline:
                 registry.manifest_file(*label.split("@")).delete()
@@ -51,7 +53,7 @@ def check_may_go(registry: Registry, manifest: Manifest) -> None:
         raise InputError(f"{manifest.label} is held. First end that: sasgrade hold {manifest.label} --release")
 
 
-def purge(registry: Registry, manifest: Manifest) -> Garbage:
+def purge(registry: Registry, manifest: Manifest, reason: str = "") -> Garbage:
     """Removes one version for good, with the files that no other has. Its manifest goes last, so a retry finds it."""
     own = {file.sha256 for file in manifest.files.values()}
     with noted(registry.root / "sweeps", {manifest.label, *own}, SWEEP_SECONDS):
@@ -59,7 +61,7 @@ def purge(registry: Registry, manifest: Manifest) -> Garbage:
         if manifest.label in needed:
             raise PassingFault(f"{manifest.label} is being published, promoted or held just now. Try again.")
         check_may_go(registry, manifest)
-        registry.purge_file(manifest.name, manifest.version).write(now().encode())
+        registry.purge_file(manifest.name, manifest.version).write(Decision(reason=reason).to_json())
         others = [other for name in registry.models() for other in registry.versions(name) if other != manifest]
         needed |= {file.sha256 for other in others for file in other.files.values()}
         files = sorted(file for file in own - needed if registry.blob(file).is_file())
@@ -72,14 +74,22 @@ def purge(registry: Registry, manifest: Manifest) -> Garbage:
     return Garbage([manifest.label], files, size)
 
 
-def _unneeded(registry: Registry, keep: int, among: set[str] | None) -> tuple[set[str], set[str]]:
+def _unneeded(registry: Registry, keep: int, former: int, among: set[str] | None) -> tuple[set[str], set[str]]:
     # Claims come first: one that has ended by now has left its manifest or alias behind.
     needed = noted_keys(registry.root / "claims")
     versions = set()
+    in_use = {name: {*registry.aliases(name).values(), *registry.held(name)} for name in registry.models()}
+    named = (
+        registry.resolve(f"{name}@{version}")
+        for name in in_use
+        for version in in_use[name]
+        if registry.has(name, version)
+    )
+    needed |= {manifest.lineage.base for manifest in named if manifest.lineage.base}
     for name in registry.models():
         manifests = registry.versions(name)
-        spared = {*registry.aliases(name).values(), *registry.held(name)}
-        spared |= {move.version for move in registry.history(name, PRODUCTION)}
+        latest_first = dict.fromkeys(move.version for move in reversed(registry.history(name, PRODUCTION)))
+        spared = {*registry.aliases(name).values(), *registry.held(name), *list(latest_first)[: former + 1]}
         spared |= {manifest.version for manifest in manifests[::-1][:keep]}
         for manifest in manifests:
             if (

@@ -5,8 +5,10 @@ Manifests and alias records are written create-only, so there is no server and n
 
 from __future__ import annotations
 
+import getpass
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
@@ -30,6 +32,21 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
+def user() -> str:
+    """Who runs this command. A wrapper that acts for people can name them."""
+    with suppress(KeyError, OSError):  # A container's user may have no name.
+        return os.environ.get("SASGRADE_USER") or getpass.getuser()
+    return "unknown"
+
+
+class Decision(VersionedRecord):
+    """Of a hold or a purge. Before 0.3 its file held only the time."""
+
+    time: str = Field(default_factory=now)
+    by: str = Field(default_factory=user)
+    reason: str = ""
+
+
 class AliasMove(VersionedRecord):
     version: str
     action: Literal["build", "promote", "rollback", "lift"]
@@ -37,6 +54,8 @@ class AliasMove(VersionedRecord):
     forced: bool = False
     stopped: bool = False
     """Automatic promotion is stopped, since a rollback."""
+    by: str = ""
+    reason: str = ""
 
 
 class Verdict(VersionedRecord):
@@ -144,11 +163,22 @@ class Registry:
     def held(self, name: str) -> set[str]:
         return {file.name for file in (self._model(name) / "holds").files()}
 
-    def hold(self, manifest: Manifest, *, release: bool = False) -> None:
+    def decisions(self, name: str) -> dict[str, Decision]:
+        """On the versions that are held or purged, as in "holds/VERSION"."""
+        files = (file for folder in ("holds", "purged") for file in (self._model(name) / folder).files())
+        contents = {file: file.read() for file in files}
+        return {
+            file.relative_to(self._model(name)): Decision.from_json(content, file)
+            if content.startswith(b"{")
+            else Decision(time=content.decode(), by="")
+            for file, content in contents.items()
+        }
+
+    def hold(self, manifest: Manifest, *, release: bool = False, reason: str = "") -> None:
         file = self._model(manifest.name) / f"holds/{manifest.version}"
         with claimed(self.root, {manifest.label}):
             self.resolve(manifest.label)
-            file.delete() if release else file.write(now().encode())
+            file.delete() if release else file.write(Decision(reason=reason).to_json())
 
     def resolve(self, ref: str) -> Manifest:
         """The manifest of ``NAME``, ``NAME@ALIAS`` or ``NAME@VERSION``."""

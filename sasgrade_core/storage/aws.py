@@ -1,6 +1,7 @@
 """AWS profiles and single sign-on, which the object-store library does not read by itself."""
 
 import os
+from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 from sasgrade_core.errors import InputError, warn
 
 _FILES = {"AWS_SHARED_CREDENTIALS_FILE": "~/.aws/credentials", "AWS_CONFIG_FILE": "~/.aws/config"}
+_KEY_LIFE = timedelta(minutes=9)
+"""For which a key is kept. botocore may hand out one that has only ten minutes left."""
 
 
 def profile_settings() -> dict[str, Any]:
@@ -26,7 +29,7 @@ def profile_settings() -> dict[str, Any]:
 
     try:
         session = Session()
-        provider = Boto3CredentialProvider(session)
+        provider = Boto3CredentialProvider(session, ttl=_KEY_LIFE)
         provider()  # An expired login fails here, where its message can be shown.
         profile = session.get_scoped_config()
     except (BotoCoreError, ClientError, ValueError) as error:

@@ -109,6 +109,8 @@ class RemotePlace:
         for sign, cause in _LASTING_CAUSES.items():
             if sign in str(error):
                 return InputError(f"Cannot use {self.url}: {cause}")
+        if "ExpiredToken" in str(error):
+            return PassingFault(f"The key for {self.url} has expired. Try again, after logging in if need be.")
         if isinstance(error, FileNotFoundError):
             return InputError(f"{self.url} does not exist. Check the path.")
         if isinstance(error, PermissionError) or _REFUSED_STATUS.search(str(error)):

@@ -73,7 +73,12 @@ def stack(tmp_path_factory):
                 for dag in ("build_models", "wikipedia_refresh"):
                     api.patch(f"/dags/{dag}", json={"is_paused": False}).raise_for_status()
                 yield SimpleNamespace(
-                    home=home, api=api, alerts=alerts.received, registry=Registry.at(home / "registry")
+                    home=home,
+                    url=running.url,
+                    password=password,
+                    api=api,
+                    alerts=alerts.received,
+                    registry=Registry.at(home / "registry"),
                 )
         alerts.shutdown()
 
@@ -131,11 +136,12 @@ def report(stack, dag, run, task):
     return stack.api.get(links["Run report"]).raise_for_status().text
 
 
-def test_from_a_new_dump_to_production_unattended(stack):
+def test_from_a_new_dump_to_production_unattended(stack, browser):
     """One story, as each part rests on the one before."""
     the_first_dump_is_built_for_every_profile(stack)
     courses_are_taken_from_their_folder(stack)
     a_new_dump_moves_the_base_and_the_courses_that_pass(stack)
+    a_refused_courses_report_and_card_are_two_clicks_from_home(stack, browser)
     new_grades_rebuild_one_course_alone(stack)
     a_much_smaller_dump_is_published_but_not_promoted(stack)
     runs_over_rest_honour_their_params_and_bad_input_is_not_retried(stack)
@@ -189,6 +195,28 @@ def a_new_dump_moves_the_base_and_the_courses_that_pass(stack):
     newest = max(runs(stack, "build_models"), key=lambda run: run["start_date"])["dag_run_id"]
     page = report(stack, "build_models", newest, "announce_model")
     assert all(words in page for words in ("the dump changed", "Text per article", "Quality gate: passed", "Limits"))
+
+
+def a_refused_courses_report_and_card_are_two_clicks_from_home(stack, browser):
+    with browser.new_context() as context:
+        page = log_in(context, stack.url, stack.password)
+        for link, words in (("refused: the report", "below its floor"), ("candidate", "What it is for")):
+            page.get_by_label("Models").click()
+            frame = page.frame_locator("iframe")
+            frame.locator("tr", has_text="strict").get_by_role("link", name=link).click()
+            frame.get_by_text(words).first.wait_for()
+            page.goto(stack.url)
+    assert httpx.get(f"{stack.url}/sasgrade/models", timeout=60).status_code == 401
+
+
+def log_in(context, url, password):
+    page = context.new_page()
+    page.set_default_timeout(90_000)
+    page.goto(url)
+    page.locator("input[name=username]").fill("admin")
+    page.locator("input[name=password]").fill(password)
+    page.locator("button[type=submit]").click()
+    return page
 
 
 def new_grades_rebuild_one_course_alone(stack):

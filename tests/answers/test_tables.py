@@ -186,7 +186,7 @@ def edited(file, old, new):
 
 def test_a_formula_gives_its_result(tmp_path):
     workbook(tmp_path / "a.xlsx", [["reference", "answer", "grade"], ["r", "a", "=1+2"]])
-    assert read_answers(edited(tmp_path / "a.xlsx", b"</f><v />", b"</f><v>3</v>"))[0].grade == 3
+    assert read_answers(edited(tmp_path / "a.xlsx", b"</f><v></v>", b"</f><v>3</v>"))[0].grade == 3
 
 
 def test_a_second_sheet_of_answers_is_not_lost_in_silence(tmp_path):

@@ -53,6 +53,15 @@ def parsed(words, *, is_whole=True):
         raise AssertionError(f"The command line is refused: {error}") from error
 
 
+def _review_until_done(address):
+    with httpx.Client(base_url=address, trust_env=False) as page:
+        assert "<html" in page.get("").text
+        while (view := page.get("view").json())["stage"] != "done":
+            for card in view["cards"][:1]:
+                seen = {member["row"]: None for wording in card["wordings"] for member in wording["members"]}
+                page.post("grade", json={"seen": seen, "scoring": view["scoring"], "grade": 1}).raise_for_status()
+
+
 class Reader:
     """Follows a page, in the working folder."""
 
@@ -110,7 +119,7 @@ class Reader:
         if name == "serve":
             self._service = self._started(words)
         elif name == "review":
-            assert "<html" in httpx.get(self._started(words), trust_env=False).text
+            _review_until_done(self._started(words))
         else:
             ran = sasgrade(*words[1:])
             assert ran.code == 0, f"{shlex.join(words)}\n{ran.err}"
@@ -175,7 +184,7 @@ def test_a_pages_examples_work(reader, page):
 
 def test_the_tutorial_leads_from_an_export_to_an_upload(reader):
     page = (ROOT / "docs/tutorial.md").read_text()
-    reader.follow(re.sub(r"(?m)^sasgrade (review|appeal|feedback) .*$", "", page))  # The test above runs those.
+    reader.follow(re.sub(r"(?m)^sasgrade (appeal|feedback) .*$", "", page))  # The test above runs those.
     assert Path("upload.csv").read_text().count("@example.org") == 8
 
 

@@ -39,7 +39,7 @@ def test_one_lsa_setting_reruns_lsa_and_what_follows(project):
 def test_spark_settings_rebuild_nothing_and_new_answers_only_the_aligner_and_grader(project):
     assert project.build("spark.partitions=3", flags=["--dry-run"]).steps("would") == []
     changed = project.build(f"answers.0.path={SAMPLES / 'answers.csv'}", flags=["--dry-run"])
-    assert changed.steps("would") == ["aligner", "grader", "bundle", "publish", "promote"]
+    assert changed.steps("would") == ["data_gate", "aligner", "grader", "bundle", "publish", "promote"]
 
 
 def test_stages_run_one_by_one_from_a_plan(project):

@@ -57,7 +57,7 @@ def test_per_assignment_totals_each_students_answers():
     sheets = [("s", "1", 1), ("s", "1", 3), ("t", "1", 5), ("t", "1", 4), ("s", "2", 2)]
     answers = [Answer("a", Question(("r",)), "", grade, 5, student, task) for student, task, grade in sheets]
     figures = agreement(answers, np.array([0.2, 0.2, 1.0, 0.2, 0.8]))
-    assert figures["pearson_per_assignment"] == pytest.approx(np.corrcoef([2, 6, 4], [4, 9, 2])[0, 1])
+    assert figures["pearson_per_assignment"] == pytest.approx(np.corrcoef([0.2, 0.6, 0.8], [0.4, 0.9, 0.4])[0, 1])
     assert figures["rmse"] == pytest.approx(((0 + 4 + 0 + 9 + 4) / 5) ** 0.5)
 
 

@@ -95,7 +95,7 @@ def test_a_folder_is_a_corpus_alone_or_added(project):
     project.build("corpora.notes.folder=notes", "tfidf.corpus=notes", "corpora.cs.folder=notes", "lsa.corpus=cs").ok()
     bundle = open_bundle("tiny", project.registry)
     counts = bundle.manifest.lineage.counts
-    assert counts["documents:notes"] == {"documents": 3, "blank": 1, "other files": 1}
+    assert counts["documents:notes"] == {"documents": 3, "blank": 1, "damaged": 1}
     assert (counts["corpus:notes"]["documents"], counts["corpus:cs"]["documents"]) == (3, 23)
     assert bundle.part("tfidf").arrays["terms"].tolist() == ["café".encode(), b"heap", b"tree"]
 

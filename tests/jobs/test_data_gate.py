@@ -42,6 +42,7 @@ def test_each_figure_is_refused_with_both_values():
     assert failures(characters=25_000) == ["Text per article, in characters: 250.0, against 500.0 before"]
     assert failures(links=2000) == ["Links per article: 20.0, against 9.0 before"]
     assert failures(with_stray_markup=9) == ["Share of articles with stray markup: 9.0%, against 2.0% before"]
+    assert failures("parse", pages=900, other_namespace=650, categories=50) == []
     assert failures("parse", articles=80, too_large=20) == [
         "Share of pages dropped as 'too large': 10.0%, against 0.0% before"
     ]

@@ -79,7 +79,7 @@ def test_changed_answers_on_a_web_server_make_a_new_version(project, address):
     answers.write_text((SAMPLES / "answers.csv").read_text())
     with serving(project.folder) as server:
         setting = f"answers.0.path={server.url}/{address}"
-        assert "publish" in project.build(setting).steps("ran")
+        assert "publish" in project.build(setting, "data_gate.enabled=false").steps("ran")
         assert project.build(setting).steps("ran") == []
         answers.write_text("".join(answers.read_text().splitlines(keepends=True)[:-1]))
         assert reasons(project.build(setting, flags=DRY))["aligner"] == "the content of answers.0.path changed"

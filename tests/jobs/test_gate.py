@@ -35,7 +35,9 @@ def test_drops_and_flips_against_production_fail_the_gate(project):
     (project.folder / "bad").mkdir()
     for name in ("answers.csv", "questions.csv"):
         (project.folder / name).rename(project.folder / "bad" / name)
-    project.build(GATE, "answers.0.path=bad").refused("fall in pearson", "verdicts that flip", code=4)
+    project.build(GATE, "answers.0.path=bad", "data_gate.enabled=false").refused(
+        "fall in pearson", "verdicts that flip", code=4
+    )
 
 
 def test_a_gate_set_that_is_trained_on_fails_the_build(project):

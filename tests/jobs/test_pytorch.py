@@ -46,6 +46,21 @@ def test_an_export_gives_the_chances_that_pytorch_gives(tmp_path):
     assert ours[:2] == pytest.approx((theirs[2], theirs[0]), abs=1e-5)
 
 
+def test_a_bart_whose_weights_are_in_shards_is_exported(tmp_path):
+    import torch
+
+    layout = {"decoder_layers": 1, "decoder_attention_heads": 2, "eos_token_id": WORDS.index("[SEP]")}
+    network = write_untrained_bert(tmp_path / "bart", "bart", encoder_ffn_dim=16, decoder_ffn_dim=16, **layout)
+    (tmp_path / "bart/model.safetensors").unlink()
+    network.save_pretrained(tmp_path / "bart", max_shard_size="50KB")
+    (tmp_path / "profile.toml").write_text('name = "e"\npromote = true\nentailment.folder = "bart"')
+    Project(tmp_path).build().ok()
+    ours = Model(open_bundle("e", tmp_path / "registry")).toolkit.get(entailment.PART).infer("ship sail", "wind")
+    ids = [[WORDS.index(word) for word in ("[CLS]", "ship", "sail", "[SEP]", "wind", "[SEP]")]]
+    theirs = network(torch.tensor(ids)).logits.softmax(1)[0].tolist()
+    assert ours[:2] == pytest.approx((theirs[2], theirs[0]), abs=1e-4)
+
+
 @pytest.mark.parametrize("shares_keys", [True, False])
 def test_a_deberta_gives_them_for_texts_of_any_length(tmp_path, shares_keys):
     """With shared keys it is exported without the work that no verdict needs, and else as it is."""

@@ -109,3 +109,18 @@ def test_a_batch_waits_once_it_is_whole_and_until_it_is_scored(tmp_path):
     assert waiting_batches(inbox, outbox) == ["law/a.parquet", "law/whole"]
     with pytest.raises(InputError, match="apart"):
         waiting_batches(inbox, inbox)
+
+
+def test_partitions_are_columns_and_every_data_file_is_read(spark, tiny, tmp_path):
+    names = {"course=art%2F1/max_grade=5": ["000000_0", "b.parq"], "course=007/max_grade=2.5": ["c.PARQUET"]}
+    rows = [{"reference": "ship sail", "answer": "ship sail"}] * 2
+    for folder, files in names.items():
+        for name in files:
+            saved(tmp_path / "in" / folder / name, rows)
+    (tmp_path / "in/_SUCCESS").write_text("done")
+    on_spark(tiny, tmp_path / "in").ok()
+    found = [(row["course"], row["max_grade"], row["points"]) for row in scores_in(tmp_path / "out")]
+    assert found == [("007", 2.5, 2.5)] * 2 + [("art/1", 5, 5)] * 4
+
+    (tmp_path / "in/course=007/max_grade=2.5/more.csv").write_text("reference,answer\na,b")
+    on_spark(tiny, tmp_path / "in", "--out", tmp_path / "other").refused("more.csv", "no Parquet file")

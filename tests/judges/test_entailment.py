@@ -143,7 +143,7 @@ def test_the_marking_can_be_chosen_apart_from_the_scale(project):
         for grade in ((max(one.grade, 4), 5), (int(one.grade == 5), 1))
     ]
     (project.folder / "both.csv").write_text(delimited([("reference", "answer", "grade", "max_grade"), *rows]))
-    project.build(f"answers.0.path={project.folder / 'both.csv'}").ok()
+    project.build(f"answers.0.path={project.folder / 'both.csv'}", "data_gate.enabled=false").ok()
     scorer = Scorer.load("tiny", project.registry)
     strict, lenient = (scorer.score("By the wind", REFERENCE, max_grade=scale) for scale in (1, 5))
     assert (strict.marking, lenient.marking, strict.score < lenient.score) == ("right-or-wrong", "partial", True)

@@ -44,7 +44,7 @@ def saved(folder, fields):
 def test_a_record_without_a_format_opens_whole_and_is_written_with_one(kind, tmp_path):
     record = kind.parse(saved(tmp_path, AS_0_2_WROTE_THEM[kind]))
     written = json.loads(record.to_json())
-    assert written == AS_0_2_WROTE_THEM[kind] | {"format": 1}
+    assert written == AS_0_2_WROTE_THEM[kind] | {"format": 1} | ({"by": "", "reason": ""} if kind is AliasMove else {})
     assert kind.parse(saved(tmp_path, written)) == record
 
 

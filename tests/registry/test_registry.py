@@ -12,13 +12,17 @@ import pytest
 
 import publisher
 from sasgrade_core import InputError, Scorer
-from sasgrade_core.registry import cache, claims
-from sasgrade_core.registry.aliases import promote, promote_build, rollback
+from sasgrade_core.registry import aliases, cache, claims
+from sasgrade_core.registry.aliases import promote, rollback
 from sasgrade_core.registry.cache import pull
 from sasgrade_core.registry.garbage import collect
-from sasgrade_core.registry.versions import Registry, Verdict
+from sasgrade_core.registry.versions import AliasMove, Registry, Verdict
 from sasgrade_core.storage import Location
 from support import SAMPLES, sasgrade
+
+
+def promote_build(registry, manifest, verdict):
+    return aliases.promote_build(registry, manifest, verdict, AliasMove(version=manifest.version, action="build"))
 
 
 @pytest.fixture

@@ -42,7 +42,8 @@ def scored(tmp_path):
 @pytest.fixture
 def gradebook(scored, tmp_path):
     def run(rows, platform, *flags, name="scored.csv"):
-        ran = sasgrade("gradebook", scored(rows, name), "--for", platform, "--out", tmp_path / "up.csv", *flags)
+        flags = "--out", tmp_path / "up.csv", "--accept-unreviewed", *flags
+        ran = sasgrade("gradebook", scored(rows, name), "--for", platform, *flags)
         assert (tmp_path / "up.csv").exists() or ran.code
         ran.out = "" if ran.code else (tmp_path / "up.csv").read_text()
         return ran

@@ -39,6 +39,7 @@ def build(
 
     settings = load_profile(profile, overrides or ())
     plan = freeze(settings, Workspace.at(workspace), Registry.at(registry), promote=promote or None, force=force)
+    plan = plan.for_run()
     for part in plan.profile.parts.values():
         if isinstance(part, HubModel) and not part.folder and (download := coming_download(part)):
             say(f"This build downloads {download}.")

@@ -74,7 +74,7 @@ def follow(
             continue
         say(f"Building {course.name}")
         try:
-            plan = course_plan(load_profile(course.profile), *places)
+            plan = course_plan(load_profile(course.profile), *places).for_run()
             say(f"Plan: {plan.save()}")
             run_whole(plan, master)
             rows.append((course.name, "promoted" if plan.profile.promote else "published", plan.version))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from sasgrade_core.cli.options import AsJson, Force, Ref, RegistryUrl
+from sasgrade_core.cli.options import AsJson, Force, Reason, Ref, RegistryUrl
 from sasgrade_core.cli.terminal import say
 from sasgrade_core.errors import SasgradeError
 from sasgrade_core.registry import aliases, garbage
@@ -24,28 +24,31 @@ def promote(
     ref: Ref,
     alias: Annotated[str, Option(help="The alias to move.")] = PRODUCTION,
     force: Force = False,
+    reason: Reason = "",
     as_json: AsJson = False,
     registry: RegistryUrl = None,
 ) -> None:
     """Verify a version, and point an alias at it. One that failed its gate needs --force to reach production."""
     store = Registry.at(registry)
     manifest = manifest_of(ref, store)
-    _announce(store, manifest.name, alias, aliases.promote(store, manifest, alias, force=force), as_json)
+    _announce(store, manifest.name, alias, aliases.promote(store, manifest, alias, force=force, reason=reason), as_json)
 
 
 def rollback(
     name: Annotated[str, Argument(help="The model's name.")],
     lift: Annotated[bool, Option("--lift", help="Move nothing, and let builds promote again.")] = False,
+    reason: Reason = "",
     as_json: AsJson = False,
     registry: RegistryUrl = None,
 ) -> None:
     """Return production to its previous version, and stop builds from promoting."""
     store = Registry.at(registry)
-    _announce(store, name, PRODUCTION, aliases.rollback(store, name, lift=lift), as_json)
+    _announce(store, name, PRODUCTION, aliases.rollback(store, name, lift=lift, reason=reason), as_json)
 
 
 def purge(
     ref: Annotated[str, Argument(metavar="NAME@VERSION", help="The version. No alias may name it.")],
+    reason: Reason = "",
     as_json: AsJson = False,
     registry: RegistryUrl = None,
 ) -> None:
@@ -59,7 +62,7 @@ def purge(
         from sasgrade_jobs.mlflow_copy.copying import remove
 
         unreached += remove(manifest, StoredMlflow.parse(store.mlflow_file(manifest.name)))
-    removed = garbage.purge(store, manifest)
+    removed = garbage.purge(store, manifest, reason)
     shared = len({file.sha256 for file in manifest.files.values()}) - len(removed.files)
     if as_json:
         facts = {"files": removed.files, "bytes": removed.bytes, "shared_files": shared, "in_mlflow": has_a_copy}

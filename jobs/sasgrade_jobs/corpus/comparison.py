@@ -1,10 +1,13 @@
-"""The data gate's figures: what a dump holds, beside what the last good one held."""
+"""The data gate's figures: what a dump and the training answers hold, beside what the last good ones held."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from sasgrade_core.records import Record
 from sasgrade_jobs.config import DataGate
+from sasgrade_jobs.inputs.answer_sets import NEAR_A_SHARE
 
 _PER_ARTICLE = {
     "characters": "Text per article, in characters",
@@ -64,8 +67,10 @@ def _of_articles(before: Mapping[str, int], now: Mapping[str, int], limits: Data
 
 
 def _of_dropped_pages(before: Mapping[str, int], now: Mapping[str, int], limits: DataGate) -> Iterator[DataCheck]:
-    for reason in sorted({*before, *now} - {"pages", "articles"}):
-        old, new = (counts.get(reason, 0) / counts["pages"] for counts in (before, now))
+    """Among the pages of the articles' own namespace, since only one of Wikimedia's layouts has talk and user pages."""
+    kinds = sorted({*before, *now} - {"pages", "categories", "other namespace"})
+    for reason in (kind for kind in kinds if kind != "articles"):
+        old, new = (counts.get(reason, 0) / sum(counts.get(kind, 0) for kind in kinds) for counts in (before, now))
         yield _of_share(f"Share of pages dropped as '{reason}'", old, new, limits, may_fall=False)
 
 
@@ -89,15 +94,35 @@ def _of_vocabularies(before: Mapping[str, str], now: Mapping[str, str], limits: 
 
 
 def _of_subset(name: str, before: Contents, now: Contents, limits: DataGate) -> DataCheck:
-    """Only a fall is refused, since a subset grows with its wiki."""
     old, new = (contents.counts[f"corpus:{name}"]["documents"] for contents in (before, now))
+    return _of_count(f"Size of subset '{name}'", old, new, limits)
+
+
+def _of_count(figure: str, old: int, new: int, limits: DataGate) -> DataCheck:
+    """Only a fall is refused, since wikis and files of grades grow."""
+    passes = bool(new >= (1 - limits.max_change) * old)
     return DataCheck(
-        figure=f"Size of subset '{name}'",
-        before=f"{old:,}",
-        now=f"{new:,}",
-        limit=_limit(limits, "max_change"),
-        passes=new >= (1 - limits.max_change) * old,
+        figure=figure, before=f"{old:,}", now=f"{new:,}", limit=_limit(limits, "max_change"), passes=passes
     )
+
+
+def compare_answers(before: Mapping[str, int], now: Mapping[str, int], limits: DataGate) -> Iterator[DataCheck]:
+    bands = sorted(name for name in {*before, *now} if name.startswith(NEAR_A_SHARE))
+    for name in (name for name in before if name not in bands):
+        yield _of_count(f"The answers' {name}", before[name], now.get(name, 0), limits)
+    old, new = (np.array([counts.get(band, 0) for band in bands]) for counts in (before, now))
+    if old.any() and new.any():
+        yield _of_count(
+            "Grades that are still in their quarter of the scale", old.sum(), np.minimum(old, new).sum(), limits
+        )
+        overlap = np.minimum(old / old.sum(), new / new.sum()).sum()
+        yield DataCheck(
+            figure="Overlap of the spread of grades",
+            before="100%",
+            now=f"{overlap:.0%}",
+            limit=_limit(limits, "min_overlap"),
+            passes=bool(overlap >= limits.min_overlap),
+        )
 
 
 def _limit(limits: DataGate, name: str) -> str:

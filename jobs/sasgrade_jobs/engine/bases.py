@@ -1,8 +1,8 @@
 """How a course stands to the base that it follows."""
 
 from sasgrade_core.bundles.manifest import Manifest, of_part
-from sasgrade_core.registry.aliases import not_rolled_back
-from sasgrade_core.registry.versions import PRODUCTION, VERSION, Registry, split_ref
+from sasgrade_core.registry.aliases import standing
+from sasgrade_core.registry.versions import PRODUCTION, VERSION, split_ref
 from sasgrade_jobs.engine.plan import Plan, inherited_parts
 
 
@@ -21,29 +21,17 @@ def would_change(course: Manifest, base: Manifest) -> bool:
     return any(of_part(course.files, part) != of_part(base.files, part) for part in taken)
 
 
-def version_to_beat(plan: Plan) -> str | None:
-    """That in production. If its base has been taken back since, the last one before it whose base has not."""
-    name, registry = plan.profile.name, plan.store
-    for version in reversed(not_rolled_back(registry.history(name, PRODUCTION), registry.purged(name))):
-        if not _has_withdrawn_base(plan, registry.resolve(f"{name}@{version}")):
-            return version
-    return None
-
-
-def _has_withdrawn_base(plan: Plan, course: Manifest) -> bool:
-    """By a rollback, or by pointing the alias at an earlier version."""
-    if plan.base is None or plan.base_folder or followed_alias(course) != "@".join(split_ref(plan.profile.base or "")):
+def follows_its_base_back(plan: Plan) -> bool:
+    """Whether the base of the version in production has been rolled back, or left for an earlier version."""
+    registry, current = plan.store, plan.store.target(plan.profile.name, PRODUCTION)
+    if plan.base is None or plan.base_folder or current is None:
         return False
-    version = split_ref(course.lineage.base or "")[1]
-    if version == plan.base.version:
+    course = registry.resolve(f"{plan.profile.name}@{current}")
+    if followed_alias(course) != "@".join(split_ref(plan.profile.base or "")):
         return False
-    return _is_rolled_back(plan.store, plan.base.name, version) or _is_later(plan.store, version, plan.base)
-
-
-def _is_rolled_back(registry: Registry, name: str, version: str) -> bool:
-    history = registry.history(name, PRODUCTION)
-    return any(move.version == version for move in history) and version not in not_rolled_back(history)
-
-
-def _is_later(registry: Registry, version: str, base: Manifest) -> bool:
-    return registry.has(base.name, version) and registry.resolve(f"{base.name}@{version}").created > base.created
+    name, version = split_ref(course.lineage.base or "")
+    if version == plan.base.version or not registry.has(name, version):
+        return False
+    was_in_production = any(move.version == version for move in registry.history(name, PRODUCTION))
+    is_taken_back = was_in_production and version not in standing(registry, name)
+    return is_taken_back or registry.resolve(f"{name}@{version}").created > plan.base.created

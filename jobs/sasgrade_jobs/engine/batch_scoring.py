@@ -17,6 +17,8 @@ from sasgrade_jobs.spark.scoring import SUCCESS, ScoringJob, score
 from sasgrade_jobs.spark.session import session
 from sasgrade_jobs.spark.workers import Workers
 
+_UNFINISHED = (".tmp", ".part", ".partial", ".crc", "._copying_")
+
 
 def score_table(
     table: AnswerTable,
@@ -59,7 +61,7 @@ def waiting_batches(inbox: Location, outbox: Location) -> list[str]:
     waiting = []
     for file in inbox.files():
         names = file.relative_to(inbox).split("/")
-        is_a_file, is_a_folder = len(names) == 2 and file.suffix == ".parquet", names[2:] == [SUCCESS]
+        is_a_file, is_a_folder = len(names) == 2 and file.suffix not in _UNFINISHED, names[2:] == [SUCCESS]
         if (is_a_file or is_a_folder) and not names[1].startswith(("_", ".")):
             waiting.append("/".join(names[:2]))
     return sorted(batch for batch in waiting if not (outbox / batch / SUCCESS).is_file())

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import uuid
+from datetime import UTC, datetime
+
 from pydantic import ValidationError
 
 from sasgrade_core.bundles.manifest import File, Manifest, of_part
 from sasgrade_core.errors import InputError, choices
 from sasgrade_core.parts.table import PARTS
 from sasgrade_core.records import Record, digest
-from sasgrade_core.registry.versions import Registry
+from sasgrade_core.registry.versions import Registry, user
 from sasgrade_core.storage import Location
 from sasgrade_core.text.language import TextRules
 from sasgrade_jobs.config import Profile
@@ -47,6 +50,9 @@ class Plan(Record):
     registry: str
     force: bool = False
     """Promote whatever the gate says."""
+    run: str = ""
+    """Names the run's folder in the workspace."""
+    started_by: str = ""
 
     @property
     def version(self) -> str:
@@ -59,6 +65,10 @@ class Plan(Record):
     @property
     def store(self) -> Registry:
         return Registry(Location(self.registry))
+
+    def for_run(self, key: str = "", started_by: str = "") -> Plan:
+        key = key or f"{self.profile.name}-{datetime.now(UTC):%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:4]}"
+        return self.model_copy(update={"run": key, "started_by": started_by or user()})
 
     def inherited(self, part: str) -> dict[str, File]:
         """The base model's files of a part, by name."""

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from sasgrade_core.evaluation.gate import OF_PRODUCTION
+from sasgrade_core.evaluation.gate import CHANGES, OF_PRODUCTION
 from sasgrade_core.registry.versions import Verdict
 from sasgrade_core.reports.card import card_data, described
 from sasgrade_core.reports.page import render
@@ -19,9 +19,8 @@ _GATE_FIGURES = {
     "spearman": "Spearman's ρ",
     "rmse": "RMSE",
     "kappa": "Quadratic weighted kappa",
-    "drop": "Fall in Pearson's r",
-    "flips": "Share of verdicts that flip",
-    "corpus_change": "Change in corpus size",
+    "left_out": "Left out, since a version was trained on them",
+    **{name: meaning.rstrip(",") for name, (meaning, _) in CHANGES.items()},
 }
 
 
@@ -68,7 +67,7 @@ def _step_row(result: StepResult) -> tuple[str, ...]:
 def _gate_rows(verdict: Verdict) -> list[tuple[object, ...]]:
     def shown(name: str) -> object:
         figure = verdict.figures.get(name)
-        return int(figure) if figure and name.removeprefix(OF_PRODUCTION) == "n" else figure
+        return int(figure) if figure is not None and name.removeprefix(OF_PRODUCTION) in ("n", "left_out") else figure
 
     names = [name for name in _GATE_FIGURES if name in verdict.figures]
     return [(_GATE_FIGURES[name], shown(name), shown(OF_PRODUCTION + name)) for name in names]

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import time
-import uuid
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from sasgrade_core.errors import SasgradeError
@@ -41,7 +39,7 @@ class Run(Record):
     """For each step that was not complete at the start."""
 
     @classmethod
-    def start(cls, plan: Plan, key: str | None = None) -> Run:
+    def start(cls, plan: Plan) -> Run:
         """Makes the quick checks first. If one fails, that is the model's last build."""
         try:
             preflight.check(plan, list(plan.steps))
@@ -49,15 +47,14 @@ class Run(Record):
             with suppress(SasgradeError):  # The registry may be what is broken.
                 failed_start(plan.profile, error, plan).save(plan.store, plan.profile.name)
             raise
-        key = key or f"{plan.profile.name}-{datetime.now(UTC):%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:4]}"
-        folder = run_folder(Workspace(Location(plan.workspace)), key)
+        folder = run_folder(Workspace(Location(plan.workspace)), plan.run)
         run = cls(folder=folder.url, started=time.time(), reasons=why_they_would_run(plan, plan.steps))
         (folder / "run.json").write(run.to_json())
         return run
 
     @classmethod
-    def load(cls, plan: Plan, key: str) -> Run:
-        return cls.parse(run_folder(Workspace(Location(plan.workspace)), key) / "run.json")
+    def load(cls, plan: Plan) -> Run:
+        return cls.parse(run_folder(Workspace(Location(plan.workspace)), plan.run) / "run.json")
 
     @property
     def report(self) -> Location:

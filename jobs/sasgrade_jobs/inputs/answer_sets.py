@@ -1,15 +1,17 @@
 """The answers that a profile names."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
 
 from pydantic import TypeAdapter
 
-from sasgrade_core.answers.answer import Answer, places_of
+from sasgrade_core.answers.answer import Answer, classes_of, places_of
 from sasgrade_core.answers.columns import Columns
 from sasgrade_core.answers.identity import identities
 from sasgrade_core.answers.marks import settled
+from sasgrade_core.answers.near_copies import TELLING_WORDS, are_near_copies, sketch_of
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.answers.rubric_set import RubricSet
 from sasgrade_core.answers.sidecars import with_gold_links
@@ -18,7 +20,8 @@ from sasgrade_core.records import Record
 from sasgrade_core.storage import Location
 from sasgrade_jobs.config import AnswerSet, Profile
 
-_TELLING_WORDS = 5
+NEAR_A_SHARE = "grades near "
+_NEARLY_ALL = 0.9
 
 
 class Label(Record):
@@ -53,10 +56,12 @@ def read_set(settings: AnswerSet) -> list[Answer]:
     return [answer for answer in answers if not settings.assignments or answer.assignment in settings.assignments]
 
 
-def in_training(profile: Profile, answers: Iterable[Answer]) -> list[bool]:
-    """Whether each answer is also in ``[[answers]]``."""
-    trained_on = set(identities(read_sets(profile.answers)))
-    return [key in trained_on for key in identities(answers)]
+def tally(answers: Sequence[Answer]) -> dict[str, int]:
+    """For the next build's data gate."""
+    graded = [(answer.max_grade, answer.share) for answer in answers if answer.share is not None]
+    counts = {"rows": len(answers), "questions": len(classes_of(answers))}
+    counts |= Counter(f"grades out of {scale:g}" for scale, _ in graded)
+    return counts | Counter(f"{NEAR_A_SHARE}{round(4 * share) / 4:.0%}" for _, share in graded)
 
 
 def gate_answers(profile: Profile) -> list[Answer]:
@@ -65,13 +70,15 @@ def gate_answers(profile: Profile) -> list[Answer]:
     answers = [answer for answer in read if answer.grade is not None]
     if not answers:
         raise InputError("The gate set has no grades. Add a grade column.")
-    is_shared = in_training(profile, answers)
-    shared = list(compress(answers, is_shared))
-    # Different learners give the same short answer. A few of those are left out, and are no overlap.
-    if 2 * len(shared) > len(answers) or any(len(answer.text.split()) >= _TELLING_WORDS for answer in shared):
-        longest = max(shared, key=lambda answer: len(answer.text))
-        raise InputError(
-            f"{len(shared):,} answers of the gate set are also in [[answers]], such as "
-            f"{places_of([longest])}. Remove them from one of the two."
-        )
-    return [answer for answer, known in zip(answers, is_shared, strict=True) if not known]
+    trained_on = read_sets(profile.answers)
+    known = set(identities(trained_on))
+    shared = [answer for answer, key in zip(answers, identities(answers), strict=True) if key in known]
+    # Different learners give the same short answer. The gate leaves out a few of those, and they are no overlap.
+    if 2 * len(shared) <= len(answers) and all(len(answer.text.split()) < TELLING_WORDS for answer in shared):
+        shared = list(compress(answers, are_near_copies(answers, sketch_of(trained_on))))
+        if len(shared) < _NEARLY_ALL * len(answers):
+            return answers
+    raise InputError(
+        f"{len(shared):,} answers of the gate set are also in [[answers]], or nearly so, such as "
+        f"{places_of([max(shared, key=lambda answer: len(answer.text))])}. Remove them from one of the two."
+    )

@@ -15,6 +15,8 @@ from sasgrade_core.places import HubModel
 from sasgrade_jobs.inputs.hub import weights_on_disk
 from sasgrade_jobs.networks.deberta import LeanDeberta, is_deberta_classifier
 
+_LARGEST_ONNX = 2**31 - 2**20
+
 
 def load(model: HubModel, head: Literal["tokens", "classes"]) -> Any:
     transformers.logging.set_verbosity_error()
@@ -50,15 +52,20 @@ def adapter_file(network: Any) -> Path:
 
 
 def as_onnx(network: Any, adapter: Path | None = None) -> bytes:
+    if (size := 4 * sum(weights.numel() for weights in network.parameters())) > _LARGEST_ONNX:
+        raise InputError(
+            f"The network has {size / 1e9:.1f} GB of weights, and one ONNX file holds 2. Name a smaller one."
+        )
     if is_deberta_classifier(network):
         return _exported(LeanDeberta(network.cpu(), load_file(adapter) if adapter else None), ["input_ids"])
-    return _exported(_FirstOutput(network.cpu()), input_names(network))
+    return _exported(_FirstOutput(network.cpu()), input_names(network), getattr(network.config, "eos_token_id", None))
 
 
-def _exported(module: torch.nn.Module, names: list[str]) -> bytes:
+def _exported(module: torch.nn.Module, names: list[str], end_token: int | None = None) -> bytes:
     file = io.BytesIO()
     # The example has padding, or the trace would leave out the code for it.
     example = tuple(torch.tensor([[1] * 9, [1] * 5 + [0] * 4]) for _ in names)
+    example[0][0, 8] = example[0][1, 4] = end_token or 1  # BART classifies a text by that token.
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             module.eval(),

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import pyarrow as pa
 
@@ -29,6 +31,8 @@ class Piece(NamedTuple):
     group: int
     rows_before_in_file: int
     rows_before: int
+    partition: dict[str, Any]
+    """The cells that the names of its folders give, as in ``course=art``."""
 
 
 @dataclass(frozen=True)
@@ -46,15 +50,18 @@ class AnswerTable:
         files, pieces, rows = parquet_files(source), [], 0
         if not files:
             raise InputError(f"{source} is no Parquet file, and no folder of them. Scoring on Spark reads only those.")
-        schema = _footer(files[0])[0]
-        for file in files:
+        schema, partitions = _footer(files[0])[0], _partitions(source, files)
+        for file, partition in zip(files, partitions.to_pylist() or [{}] * len(files), strict=True):
             of_file, sizes = _footer(file)
             if not of_file.equals(schema):
                 raise InputError(f"{file} has other columns or types than {files[0]}. Score the two apart.")
             start = rows
             for group, size in enumerate(sizes):
-                pieces.append(Piece(file, group, rows - start, rows))
+                pieces.append(Piece(file, group, rows - start, rows, partition))
                 rows += size
+        schema = pa.schema(
+            [*(field for field in schema if field.name not in partitions.column_names), *partitions.schema]
+        )
         headers = columns.among(schema.names)
         columns.check_all_seen()
         for column in ("answer",) if rubrics else ("answer", "reference"):
@@ -65,9 +72,11 @@ class AnswerTable:
             raise InputError(f"{source} holds no answers.")
         return cls(source, schema.remove_metadata(), headers, rubrics, pieces, rows)
 
-    def batches(self, piece: Piece) -> Iterator[pa.RecordBatch]:
+    def records(self, piece: Piece) -> Iterator[list[dict[str, Any]]]:
+        """A few at a time."""
         with opened(piece.file) as parquet:
-            yield from parquet.iter_batches(_ROWS_AT_ONCE, [piece.group], use_threads=False)
+            for batch in parquet.iter_batches(_ROWS_AT_ONCE, [piece.group], use_threads=False):
+                yield [record | piece.partition for record in batch.to_pylist()]
 
     def answer(self, record: dict[str, Any], file: Location, number: int) -> Answer:
         """As ``score`` reads that row on one machine."""
@@ -76,15 +85,36 @@ class AnswerTable:
 
 
 def parquet_files(source: Location) -> list[Location]:
-    """Without those that Spark and Hadoop hide, such as an unfinished job's."""
+    """All but those that Spark and Hadoop hide, such as an unfinished job's. Hive gives them no ending."""
     if source.is_file():
-        return [source] if source.suffix == ".parquet" else []
-    return sorted(
-        file
-        for file in source.files()
-        if file.suffix == ".parquet"
-        and not any(name.startswith(("_", ".")) for name in file.relative_to(source).split("/"))
-    )
+        return [source]
+
+    def is_hidden(name: str) -> bool:
+        return name.startswith("_") and "=" not in name
+
+    sizes = source.sizes_below().items()
+    return [file for file, size in sizes if size and not any(map(is_hidden, file.relative_to(source).split("/")))]
+
+
+def _partitions(source: Location, files: Sequence[Location]) -> pa.Table:
+    """A row for each file. A column holds numbers only if that changes none of its cells, as it would "007"."""
+    folders = (file.relative_to(source).split("/")[:-1] for file in files)
+    pairs = ([name.split("=", 1) for name in names if "=" in name] for names in folders)
+    rows = [{unquote(column): unquote(cell) for column, cell in of_file} for of_file in pairs]
+    columns = {}
+    for name in dict.fromkeys(name for row in rows for name in row):
+        cells = [None if row.get(name) == "__HIVE_DEFAULT_PARTITION__" else row.get(name) for row in rows]
+        columns[name] = pa.array(cells, pa.string())
+        for kind in (pa.int64(), pa.float64()):
+            with suppress(pa.ArrowInvalid):
+                numbers = columns[name].cast(kind)
+                if all(
+                    cell is None or cell in (str(number), f"{number:g}")
+                    for cell, number in zip(cells, numbers.to_pylist(), strict=True)
+                ):
+                    columns[name] = numbers
+                    break
+    return pa.table(columns)
 
 
 def _footer(file: Location) -> tuple[pa.Schema, list[int]]:
@@ -93,4 +123,4 @@ def _footer(file: Location) -> tuple[pa.Schema, list[int]]:
             groups = range(parquet.num_row_groups)
             return parquet.schema_arrow, [parquet.metadata.row_group(group).num_rows for group in groups]
     except pa.ArrowInvalid as error:
-        raise InputError(f"{file} is a damaged Parquet file: {error}") from None
+        raise InputError(f"{file} is damaged, or no Parquet file. Scoring on Spark reads only those: {error}") from None

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
@@ -12,6 +13,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from sasgrade_core.errors import InputError, PassingFault
+from sasgrade_core.progress import status
 from sasgrade_jobs.spark.session import is_connect
 
 _OUR_ERROR = re.compile(r"^sasgrade_core\.errors\.(InputError|PassingFault): (.*)", re.MULTILINE)
@@ -33,9 +35,11 @@ def watched(spark: SparkSession, report: Callable[[str], None]) -> Iterator[None
 
 @contextmanager
 def _told(spark: SparkSession, report: Callable[[str], None]) -> Iterator[None]:
+    show = _with_time_left(report)
+
     def handle(stages: Iterable[Any] | None, **_: object) -> None:
         if stages := list(stages or ()):
-            report(f"{sum(s.num_completed_tasks for s in stages)} of {sum(s.num_tasks for s in stages)} tasks")
+            show(sum(stage.num_completed_tasks for stage in stages), sum(stage.num_tasks for stage in stages))
 
     spark.registerProgressHandler(handle)  # type: ignore[arg-type]
     try:
@@ -57,11 +61,23 @@ def _polled(spark: SparkSession, report: Callable[[str], None]) -> Iterator[None
 
 
 def _watch(spark: SparkSession, report: Callable[[str], None], done: Event) -> None:
-    tracker = spark.sparkContext.statusTracker()
+    tracker, show = spark.sparkContext.statusTracker(), _with_time_left(report)
     while not done.wait(1):
         try:
             stages = [info for info in map(tracker.getStageInfo, tracker.getActiveStageIds()) if info]
         except Py4JError:
             return  # The JVM is gone, which the stage itself is about to report.
         if stages:
-            report(f"{sum(s.numCompletedTasks for s in stages)} of {sum(s.numTasks for s in stages)} tasks")
+            show(sum(stage.numCompletedTasks for stage in stages), sum(stage.numTasks for stage in stages))
+
+
+def _with_time_left(report: Callable[[str], None]) -> Callable[[int, int], None]:
+    """A step has several jobs, and the time is that of the one that runs."""
+    started, last = time.monotonic(), (0, 0)
+
+    def show(done: int, total: int) -> None:
+        nonlocal started, last
+        started, last = time.monotonic() - 1 if done < last[0] or total != last[1] else started, (done, total)
+        report(status(done, total, "tasks", time.monotonic() - started))
+
+    return show

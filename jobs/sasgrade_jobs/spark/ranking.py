@@ -48,7 +48,7 @@ def best_articles(workers: Workers, bags: Table, topics: Sequence[Topic], size: 
     *frequencies, articles, sizes = np.sum(workers.map(tally, shares), axis=0)
     idf = np.log1p((articles - np.array(frequencies) + 0.5) / (np.array(frequencies) + 0.5))
     by_topic = (vocabulary.ids(list(topic.words)).tolist() for topic in topics)
-    terms = [sorted((at for at in ids if at >= 0), key=lambda at: -idf[at]) for ids in by_topic]
+    terms = [sorted((at for at in ids if at >= 0 and frequencies[at]), key=lambda at: -idf[at]) for ids in by_topic]
     own, bits = np.zeros((len(vocabulary), len(topics))), np.zeros((len(vocabulary), len(topics)), np.int64)
     for number, ids in enumerate(terms):
         own[ids, number] = idf[ids] / idf[ids].sum()

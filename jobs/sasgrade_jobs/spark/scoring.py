@@ -51,8 +51,8 @@ class ScoringJob:
 
     def first_result(self) -> Result:
         """On the driver, so that a wrong option fails before Spark starts."""
-        piece, batch = next((part, batch) for part in self.table.pieces for batch in self.table.batches(part))
-        return self.results([self.table.answer(batch.slice(0, 1).to_pylist()[0], piece.file, 1)])[0]
+        piece, records = next((part, records) for part in self.table.pieces for records in self.table.records(part))
+        return self.results([self.table.answer(records[0], piece.file, 1)])[0]
 
 
 def score(workers: Workers, scoring: ScoringJob, first: Result, out: Location) -> Counter[str]:
@@ -103,9 +103,9 @@ def _mark_for_review(highest: float, share: Table) -> None:
 def _by_share(table: AnswerTable, piece: Piece, shares: int) -> Iterator[tuple[int, tuple[int, list[NumberedRecord]]]]:
     """A piece's rows by share. Every row is read here, so a bad one fails before any is scored."""
     done = 0
-    for batch in table.batches(piece):
+    for records in table.records(piece):
         by_share: dict[int, list[NumberedRecord]] = defaultdict(list)
-        for record in batch.to_pylist():
+        for record in records:
             done += 1
             asked = table.answer(record, piece.file, piece.rows_before_in_file + done).question
             share = int(digest([asked.id, asked.prompt, asked.references])[:12], 16) % shares

@@ -8,6 +8,7 @@ from operator import add
 import numpy as np
 
 from sasgrade_core.answers.identity import identities
+from sasgrade_core.answers.near_copies import sketch_of
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
 from sasgrade_core.paraphrase.aligner import in_this_process
@@ -33,7 +34,12 @@ def run(task: Task) -> Outcome:
     distribute = partial(_on_spark, task) if task.plan.uses_spark("aligner") else in_this_process
     part = trained_on(readings, settings, annotating.relations, True, distribute).part
     rows = np.unique(np.array(identities(reading.answer for reading in readings), np.int64))
-    task.save_part(Part(part.settings, {**part.arrays, "training_rows": rows}))
+    task.save_part(
+        Part(
+            part.settings,
+            {**part.arrays, "training_rows": rows, "near_copies": sketch_of([reading.answer for reading in readings])},
+        )
+    )
     sizes = Counter(name for name, pair in subcorpora(readings, gold=True) for _ in pair.combinations())
     return Outcome(counts={"answers": len(readings), "blank": blank, **dict(sorted(sizes.items()))})
 

@@ -14,6 +14,7 @@ from sasgrade_jobs.engine.contents import common_terms
 from sasgrade_jobs.engine.fingerprint import library_version
 from sasgrade_jobs.engine.plan import Plan
 from sasgrade_jobs.engine.task import Task, completed
+from sasgrade_jobs.inputs.answer_sets import read_sets, tally
 from sasgrade_jobs.outcome import Outcome
 
 _WIKIPEDIA = "Wikipedia: text by its contributors, CC BY-SA 4.0"
@@ -73,4 +74,7 @@ def _lineage(plan: Plan) -> Lineage:
         fingerprints={name: plan.steps[name].fingerprint for name in earlier},
         counts={name: completed(plan, name)[1].counts for name in earlier},
         common_terms=common_terms(plan),
+        answers=tally(read_sets(plan.profile.answers)) if plan.profile.answers else {},
+        run=plan.run,
+        built_by=plan.started_by,
     )

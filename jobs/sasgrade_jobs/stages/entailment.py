@@ -12,7 +12,7 @@ def run(task: Task) -> Outcome:
     check_runs(
         lambda: Entailment(part, task.analyzer).infer("a check", "a trial"),
         "inference model",
-        "Name a model that classifies pairs of sentences.",
+        "Name a model that classifies pairs of sentences. Its ONNX file, if it has one, must hold its own weights.",
     )
     task.save_part(part)
     return Outcome(counts={"bytes": sum(map(len, part.arrays.values()))})

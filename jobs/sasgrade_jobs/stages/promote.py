@@ -2,8 +2,8 @@
 
 from sasgrade_core.errors import GateRefused, InputError
 from sasgrade_core.registry.aliases import promote_build
-from sasgrade_core.registry.versions import PRODUCTION
-from sasgrade_jobs.engine.bases import version_to_beat
+from sasgrade_core.registry.versions import PRODUCTION, AliasMove
+from sasgrade_jobs.engine.bases import follows_its_base_back
 from sasgrade_jobs.engine.plan import Plan
 from sasgrade_jobs.engine.task import Task
 from sasgrade_jobs.outcome import Outcome
@@ -18,8 +18,8 @@ def run(task: Task) -> Outcome:
     verdict = registry.verdict(task.profile.name, plan.version) if task.has("gate") else None
     if task.has("gate") and verdict is None:
         raise InputError("The stage gate has not run yet. Run it first.")
-    may_go_back = version_to_beat(plan) != registry.target(task.profile.name, PRODUCTION)
     manifest = registry.resolve(plan.label)
-    if reasons := promote_build(registry, manifest, verdict, force=plan.force, may_go_back=may_go_back):
+    move = AliasMove(version=plan.version, action="build", forced=plan.force, by=plan.started_by)
+    if reasons := promote_build(registry, manifest, verdict, move, may_go_back=follows_its_base_back(plan)):
         raise GateRefused(f"{plan.label} is published, but not promoted. {' '.join(reasons)}")
     return Outcome(counts={"forced": 1} if plan.force else {})

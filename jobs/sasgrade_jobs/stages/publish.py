@@ -20,5 +20,5 @@ def run(task: Task) -> Outcome:
     folder, registry = task.input("bundle"), task.plan.store
     manifest = Manifest.parse(folder / MANIFEST)
     uploaded = registry.publish(Bundle(manifest, part_files(task.plan) | {CARD: folder / CARD}).verified())
-    point(registry, manifest, CANDIDATE, AliasMove(version=manifest.version, action="build"))
+    point(registry, manifest, CANDIDATE, AliasMove(version=manifest.version, action="build", by=task.plan.started_by))
     return Outcome(counts={"new versions": int(uploaded is not None), "bytes uploaded": uploaded or 0})

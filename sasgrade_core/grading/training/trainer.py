@@ -34,10 +34,13 @@ from sasgrade_core.paraphrase.training import INNER_FOLDS, out_of_fold
 from sasgrade_core.parts import aligner, annotation
 from sasgrade_core.parts.grader import GraderSettings
 from sasgrade_core.parts.toolkit import Toolkit
+from sasgrade_core.progress import counting
+from sasgrade_core.workloads import batches
 
 MIN_GRADES = 6
 MIN_CALIBRATED = 50
 _FOLDS = 4
+_CASES_AT_ONCE = 128
 _GRADES_FOR_HALF_TRUST = 15
 
 
@@ -67,9 +70,12 @@ class TrainingSet:
     def of(cls, toolkit: Toolkit, cases: Sequence[Answer]) -> TrainingSet:
         if len(cases) < MIN_GRADES:
             raise InputError(f"A grader needs at least {MIN_GRADES} graded answers, and has {len(cases)}. Add grades.")
-        readings = toolkit.get(annotation.PART).read(cases)
         judges = [judge for judge in judges_of(toolkit) if not judge.learns_from_grades]
-        return cls(readings, examine(toolkit, judges, readings))
+        readings, findings = list[Reading](), []
+        for batch in counting(batches(cases, lambda _: 1, _CASES_AT_ONCE), len(cases), "answers", len):
+            readings += toolkit.get(annotation.PART).read(batch)
+            findings.append(examine(toolkit, judges, readings[-len(batch) :]))
+        return cls(readings, Findings.joined(findings))
 
     def __getitem__(self, rows: Array) -> TrainingSet:
         return TrainingSet([self.readings[row] for row in rows], self.findings[rows])
@@ -141,7 +147,7 @@ def _partial_credit(answers: Sequence[Answer], shares: Array, classes: Iterable[
 def _out_of_fold(matrix: Array, shares: Array, weights: Array, rows: Array, folds: Array) -> Array:
     """For every answer, the prediction of a model that is fitted on those of these rows that lie in other folds."""
     predictions = np.zeros(len(shares))
-    for fold in np.unique(folds):
+    for fold in counting(np.unique(folds), len(np.unique(folds)), "fits"):
         seen = rows[folds[rows] != fold] if np.any(folds[rows] != fold) else np.flatnonzero(folds != fold)
         model = fit_ensemble(matrix[seen], shares[seen], weights[seen])
         predictions[folds == fold] = ensemble(model, matrix[folds == fold])
