@@ -46,7 +46,7 @@ def main() -> None:
             f"{O4_MINI}, recorded": _built(Path(folder), "taught", training, teacher),
         }
         for source, scorer in scorers.items():
-            scorer.score("Its parts load on first use.", "They load.")
+            scorer.score_class(answers("mohler-2009")[:60])  # Parts and dictionaries load on first use.
             sent, started = len(server.received), time.perf_counter()
             results = scorer.score_class(tested)
             rate = len(tested) / (time.perf_counter() - started)
