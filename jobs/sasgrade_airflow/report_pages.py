@@ -17,28 +17,31 @@ from sasgrade_jobs.engine.runs import REPORT, run_folder
 from sasgrade_jobs.engine.status import statuses
 from sasgrade_jobs.engine.workspace import Workspace
 
-app = FastAPI(openapi_url=None, dependencies=[Depends(requires_access_dag("GET", DagAccessEntity.RUN))])
+app = FastAPI(openapi_url=None)
+_SEES_THE_DAG = Depends(requires_access_dag("GET", DagAccessEntity.RUN))
+# Without the DAG's id, a right to any other team's DAG would do.
+_SEES_BUILDS = Depends(requires_access_dag("GET", DagAccessEntity.RUN, "build_models"))
 Name = Annotated[str, Path(pattern=r"^\w[\w.-]*$")]
 
 
-@app.get("/models")
+@app.get("/models", dependencies=[_SEES_BUILDS])
 def models() -> HTMLResponse:
     # A sandbox would keep the login from its links. It is our own template, which escapes all text.
     return _page(lambda: render("models.html", models=statuses(Registry.at())), "script-src 'none'")
 
 
-@app.get("/cards/{name}/{version}")
+@app.get("/cards/{name}/{version}", dependencies=[_SEES_BUILDS])
 def card(name: Name, version: Name) -> HTMLResponse:
     registry = Registry.at()
     return _page(lambda: registry.bundle(registry.resolve(f"{name}@{version}")).files[CARD].read())
 
 
-@app.get("/runs/{key}")
+@app.get("/runs/{key}", dependencies=[_SEES_BUILDS])
 def run(key: Name) -> HTMLResponse:
     return _page(lambda: (run_folder(Workspace.at(), key) / REPORT).read())
 
 
-@app.get("/reports/{dag_id}/{run_hash}")
+@app.get("/reports/{dag_id}/{run_hash}", dependencies=[_SEES_THE_DAG])
 def report(dag_id: Name, run_hash: Annotated[str, Path(pattern=r"^[0-9a-f]{16}$")]) -> HTMLResponse:
     """For one who may see only this DAG."""
     return run(f"{dag_id}-{run_hash}")

@@ -206,7 +206,8 @@ def a_refused_courses_report_and_card_are_two_clicks_from_home(stack, browser):
             frame.locator("tr", has_text="strict").get_by_role("link", name=link).click()
             frame.get_by_text(words).first.wait_for()
             page.goto(stack.url)
-    assert httpx.get(f"{stack.url}/sasgrade/models", timeout=60).status_code == 401
+    for path in ("models", "cards/strict/v1", "runs/any", f"reports/build_models/{'0' * 16}"):
+        assert httpx.get(f"{stack.url}/sasgrade/{path}", timeout=60).status_code == 401
 
 
 def log_in(context, url, password):

@@ -3,12 +3,14 @@
 import os
 import uuid
 from datetime import timedelta
+from http.server import SimpleHTTPRequestHandler
 
 import pytest
 
 import publisher
 from faulty_proxy import FAULTS, SLOW, faulty_proxy
 from local_stack import free_port
+from mirrors import serving
 from sasgrade_core import InputError, PassingFault
 from sasgrade_core.registry.aliases import promote
 from sasgrade_core.registry.versions import Registry
@@ -176,3 +178,14 @@ def test_a_store_that_is_down_is_a_passing_fault(root, monkeypatch):
     monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{free_port()}")
     with pytest.raises(PassingFault):
         root.create(b"")
+
+
+def test_an_expired_key_is_a_passing_fault(root, monkeypatch, tmp_path):
+    class Expired(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(400, explain="ExpiredToken")
+
+    with serving(tmp_path, Expired) as server:
+        monkeypatch.setenv("AWS_ENDPOINT_URL", server.url)
+        with pytest.raises(PassingFault, match="has expired"):
+            root.read()
