@@ -29,7 +29,7 @@ class Proxy(ThreadingHTTPServer):
         write = f"{method} {path} {body.decode() if 'delete' in path else ''}"
         if self.then_goes_down:  # A rerun makes the same write under other random names.
             write = re.sub(r"[0-9a-f]{32}(?=\.json|<| $)|(?<=/)[0-9a-f]{12}(?=/|\.log|<)|(?<=failures/)\w+", "", write)
-            write = re.sub(r"/runs/[^/]+", "", write)
+            write = re.sub(r"/runs/[^/]+|(?<=/plans/)[0-9a-f]{16}", "", write)
         if method in ("GET", "HEAD") or self.fault is None or write in self.hit:
             return None
         self.hit.add(write)
