@@ -4,9 +4,8 @@ DEV := pipeline,airflow,encoder,serve,dev
 .PHONY: ready demo test test-stack lint bench airflow cluster
 
 ready:  ## Build a model that is fit to grade with, from pretrained parts alone, and score sample answers
-	@echo "This downloads two models from Hugging Face (460 MB), and Python packages that take 1.5 GB in .venv."
-	@echo "One of them is PyTorch, which converts a model once. Where pip takes its CUDA build, that adds about 3 GB."
-	@infra/setup.sh torch,serve
+	@echo "This downloads two models from Hugging Face (460 MB), and Python packages that take 0.7 GB in .venv."
+	@infra/setup.sh encoder,serve
 	$(BIN)/sasgrade build --profile ready
 	$(BIN)/sasgrade score $(SAMPLES)/answers.csv --model ready
 

@@ -68,6 +68,11 @@ fi
 stamp=".venv/installed-$(echo "$1" | cat - pyproject.toml infra/constraints.txt | cksum | cut -d' ' -f1)"
 if [ ! -e "$stamp" ]; then
   .venv/bin/python -m pip install --quiet --constraint infra/constraints.txt --editable ".[$1]"
+  # pip cannot leave out a dependency, and these two packages write the same files.
+  if .venv/bin/python -m pip show --quiet onnxruntime-gpu 2>/dev/null; then
+    .venv/bin/python -m pip uninstall --quiet --yes onnxruntime
+    .venv/bin/python -m pip install --quiet --constraint infra/constraints.txt --force-reinstall --no-deps onnxruntime-gpu
+  fi
   touch "$stamp"
 fi
 

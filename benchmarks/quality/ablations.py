@@ -82,4 +82,4 @@ def main() -> None:
             none, some = (Figures(*np.mean([tried(c, count, change) for c in courses], axis=0)) for count in (0, 30))
         rows.append([name, f"{none.r:.3f} / {some.r:.3f}", f"{none.rmse:.3f} / {some.rmse:.3f}", *of_cases(change)])
         print(rows[-1], flush=True)
-    write_table("grader.md", "ablations", HEADERS, rows)
+    write_table("ablations", HEADERS, rows)

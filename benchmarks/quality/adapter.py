@@ -20,6 +20,7 @@ from safetensors.torch import save_file
 
 from benchmarks.data import ready
 from benchmarks.quality.courses import COURSES, Sample
+from benchmarks.quality.deberta_in_torch import LeanDeberta
 from benchmarks.quality.training_cases import gaming_cases, hard_training_cases, trivia_answers, wording_cases
 from sasgrade_core.answers.answer import Answer
 from sasgrade_core.measures.entailment import MAX_TOKENS, sentence_pair
@@ -29,7 +30,7 @@ from sasgrade_core.parts import annotation, entailment
 from sasgrade_core.records import digest
 from sasgrade_core.registry.cache import cache_root
 from sasgrade_jobs.networks import pytorch
-from sasgrade_jobs.networks.deberta import LeanDeberta
+from sasgrade_jobs.networks.deberta import adapter_file
 
 LEARNT = ("SciEntsBank", "Beetle")
 """Longer answers, as in SAF and digiklausur, taught it nothing that carried over."""
@@ -131,7 +132,7 @@ class Trainer:
 
     def _learning_top(self) -> Any:
         """Its classifier starts as half the network's own log-odds of entailment, which are far too sure."""
-        top = copy.deepcopy(self.lean.tops[0]).requires_grad_(False)
+        top = copy.deepcopy(self.lean.top).requires_grad_(False)
         own, at = top.classifier, self.part.settings["entailment"]
         for name, module in list(top.named_modules()):
             if isinstance(module, torch.nn.Linear) and module is not own:
@@ -166,4 +167,4 @@ def main(*languages: str) -> None:
     """Afterwards, raise the revision of the stage ``entailment``, build ``ready`` again, and run ``fit``."""
     for language in languages or ("en", "de"):
         in_german = [Example(answer, len(LEARNT) + 1, 1) for answer in IN_GERMAN.read() if language != "en"]
-        trainer(language).train(examples() + in_german, pytorch.adapter_file(trainer(language).network))
+        trainer(language).train(examples() + in_german, adapter_file(pytorch.weights_of(trainer(language).network)))

@@ -20,7 +20,6 @@ from sasgrade_core.evaluation.refits import certainty
 from sasgrade_core.grading.model import Model
 from sasgrade_core.review.grade_file import answer_cells
 
-PAGE = "languages.md"
 OF_REVIEW = ("For review", "Wrong, yet accepted unflagged")
 ALICE = Sample("alice/unseen_questions")
 
@@ -104,4 +103,4 @@ def of_totals() -> list[list[object]]:
 def main() -> None:
     headers = ("", "r", "Macro-F1", "Published macro-F1", *OF_REVIEW)
     with TemporaryDirectory() as scratch:
-        write_table(PAGE, "alice", headers, [*of_totals(), by_concept(Path(scratch))])
+        write_table("alice", headers, [*of_totals(), by_concept(Path(scratch))])

@@ -68,4 +68,4 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         columns = [measured(name, Path(scratch)) for name in SETS]
     rows = zip((*labels, "eflomal, intersected", "Training: ours / eflomal"), *columns, strict=True)
-    write_table("koleva-2014.md", "alignment", ("F1 on sure links", *SETS.values()), rows)
+    write_table("alignment", ("F1 on sure links", *SETS.values()), rows)

@@ -9,7 +9,6 @@ from benchmarks.tables import write_table
 from sasgrade_core import Scorer
 
 FILES = {"en": ("meaning.jsonl", "false-certainty.jsonl", "student-wording.jsonl"), "de": ("meaning-de.jsonl",)}
-PAGES = {"en": "meaning.md", "de": "languages.md"}
 HEADERS = (
     *("Cases", "Model", "`max_grade`"),
     *("Wrong: rejected", "Wrong: rejected or for review", "Right: accepted", "Right: accepted or for review"),
@@ -38,4 +37,4 @@ def main(*models: str) -> None:
                 among = ~is_right, ~is_right, is_right, is_right, np.ones(len(cases), bool), ~reviewed
                 counts = (f"{met[of].sum()} of {of.sum()}" for met, of in zip(outcomes, among, strict=True))
                 rows.append([f"`{file}`", f"`{name}`", max_grade, *counts])
-    write_table(PAGES[scorer.language], "cases", HEADERS, rows)
+    write_table(f"cases-{scorer.language}", HEADERS, rows)

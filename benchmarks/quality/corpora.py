@@ -73,7 +73,7 @@ def by_course() -> None:
     cells = [[name, *(f"{lsa:.3f} / {whole:.3f}" for lsa, whole in row), ""] for name, row in rows]
     cells[0][-1] = "{:.3f} / {:.3f}".format(*r_of_both(built("lsa", REFERENCE.corpus("cs")), TRIED[0]))
     headers = ("r of `lsa` / of the grader", "By `course`", "As many at random", "All articles", "The paper's keywords")
-    write_table("wikipedia.md", "by-course", headers, cells)
+    write_table("by-course", headers, cells)
 
 
 def write_books(folder: Path) -> None:
@@ -111,7 +111,7 @@ def from_books() -> None:
         [name, completed(plan, "corpus:study")[1].counts["documents"], r_of_lsa(plan, TEST)]
         for name, plan in plans.items()
     ]
-    write_table("wikipedia.md", "books", ("The notes as", "Documents", "r of `lsa` on Mohler 2009"), rows)
+    write_table("books", ("The notes as", "Documents", "r of `lsa` on Mohler 2009"), rows)
 
 
 def main(*studies: str) -> None:

@@ -52,4 +52,4 @@ def main() -> None:
     axis.legend()
     figure.savefig(DOCS / "figures/judge.png", dpi=110)
     headers = ("Judge", "Grades", "r of the judge", "r of `ready`", "r of both", "No review", "Of those, wrong")
-    write_table("judge.md", "judge", headers, rows)
+    write_table("judge", headers, rows)

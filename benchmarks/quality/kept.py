@@ -25,7 +25,8 @@ from sasgrade_core.measures.entailment import Entailment
 from sasgrade_core.parts import entailment
 from sasgrade_core.records import digest
 from sasgrade_core.registry.cache import cache_root
-from sasgrade_jobs.networks.pytorch import as_onnx
+from sasgrade_jobs.networks.deberta import as_onnx
+from sasgrade_jobs.networks.pytorch import weights_of
 
 NETWORKS = ("encoder", "entailment", "adapter")
 WITHOUT_NETWORKS = ("attempt", "exact", "words")
@@ -40,7 +41,8 @@ _model = cache(model)
 def _entailment_without(course: str) -> Entailment:
     """The English inference model, with an adapter that has not seen this course."""
     trainer = adapter.trainer("en")
-    network = np.frombuffer(as_onnx(trainer.network, adapter.without(course)), np.uint8)
+    config, weights = trainer.network.config.to_dict(), weights_of(trainer.network)
+    network = np.frombuffer(as_onnx(config, weights, adapter.without(course), eight_bits=True), np.uint8)
     return Entailment(Part(trainer.part.settings, {**trainer.part.arrays, "model": network}), ready().analyzer)
 
 

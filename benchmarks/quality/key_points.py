@@ -30,4 +30,4 @@ def main() -> None:
         [name, int(among.sum()), f"{among.mean():.0%}", f"{agreed @ among / max(among.sum(), 1):.0%}"]
         for name, among in (shown | {'With a "perhaps"': 1 - is_sure}).items()
     ]
-    write_table("rubrics.md", "sure", ("Verdicts", "Count", "Share", "A grader agrees"), rows)
+    write_table("sure", ("Verdicts", "Count", "Share", "A grader agrees"), rows)

@@ -10,7 +10,6 @@ from sasgrade_core.evaluation.koleva import HEADLINE
 from sasgrade_core.paraphrase.corpus import Reading
 from sasgrade_core.parts import aligner, annotation
 
-PAGE = "koleva-2014.md"
 # The fragment pairs of the paper's Table 4.
 TABLE_4 = [
     ("Die Stadtverwaltung sagt nein", "Die Stadtverwaltung ist dagegen"),
@@ -46,7 +45,7 @@ def table_4() -> None:
         )
         marks = {paraphraser.conflict(compared, one) for one in fragments}
         rows.append([source, target, quoted or "none", ", ".join(sorted(marks - {""}))])
-    write_table(PAGE, "table-4", ("Source", "Target", "Our fragments", "Marked"), rows)
+    write_table("koleva-4", ("Source", "Target", "Our fragments", "Marked"), rows)
 
 
 def main() -> None:
@@ -63,10 +62,10 @@ def main() -> None:
         for name, report in reports.items()
         for condition, row in report["grid"].items()
     ]
-    write_table(PAGE, "table-5", ("Answers", "Fragments", "Majority", *columns), rows)
+    write_table("koleva-5", ("Answers", "Fragments", "Majority", *columns), rows)
     reading = reports["asap-reading, ten folds"]
     rows = [
         [name, reading["productivity"][name], *shares.values()] for name, shares in reading["lemma_overlap"].items()
     ]
-    write_table(PAGE, "table-3", ("Sub-corpus", "Productivity", "Lemma overlap: sentences", "Fragments"), rows)
+    write_table("koleva-3", ("Sub-corpus", "Productivity", "Lemma overlap: sentences", "Fragments"), rows)
     print({name: report["mcnemar"] for name, report in reports.items()})

@@ -33,7 +33,6 @@ from sasgrade_jobs.engine.task import completed
 from sasgrade_jobs.engine.workspace import Workspace
 from sasgrade_jobs.profiles.loader import load_profile
 
-PAGE = "mohler-2009.md"
 TABLE_2 = {"path": 0.4413, "lch": 0.2231, "lesk": 0.3630, "wup": 0.3366, "resnik": 0.2520, "lin": 0.3916}
 TABLE_2 |= {"jcn": 0.4499, "hso": 0.1961, "lsa": 0.4286, "esa": 0.4681, "tfidf": 0.3647}
 LSA_SHARES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
@@ -91,7 +90,7 @@ def tables_2_and_3() -> None:
     plans = {"lsa": built("lsa", everything), "esa": built("esa", everything), "tfidf": built("tfidf")}
     lexicon = built("lexicon")
     rows = [[f"`{name}`", f"{r:.4f}", *both_ways(plans.get(name, lexicon), name)] for name, r in TABLE_2.items()]
-    write_table(PAGE, "table-2", ("Measure", "Paper", "Ours", "Ours, question demoted"), rows)
+    write_table("table-2", ("Measure", "Paper", "Ours", "Ours, question demoted"), rows)
 
     notes_bytes = sum(file.stat().st_size for file in data("notes").iterdir())
     small = Corpus(size=round(notes_bytes / np.mean(sizes_in(plans["lsa"]))))
@@ -108,7 +107,7 @@ def tables_2_and_3() -> None:
         plan = built(part, corpus)
         own_size = notes_bytes if corpus.folder else sum(sizes_in(plan))
         rows.append([label, size, f"{r:.4f}", f"{own_size / 1e6:.1f} MB", *both_ways(plan, part)])
-    write_table(PAGE, "table-3", ("Corpus", "Paper's size", "Paper", "Our size", "Ours", "Ours, demoted"), rows)
+    write_table("table-3", ("Corpus", "Paper's size", "Paper", "Our size", "Ours", "Ours, demoted"), rows)
 
 
 def growth() -> None:
@@ -121,7 +120,7 @@ def growth() -> None:
         model, name = as_model(plan), label[:3].lower()
         measure = model.toolkit.get(PARTS[name])
         rows.append([label, f"{share:.0%}", figures(model, name)[0], wordsim(measure), lee(measure)])
-    write_table(PAGE, "size", ("Model", "Share of articles", "r per answer", "WordSim-353", "Lee"), rows)
+    write_table("size", ("Model", "Share of articles", "r per answer", "WordSim-353", "Lee"), rows)
 
 
 def table_4(reference: Plan) -> None:
@@ -137,7 +136,7 @@ def table_4(reference: Plan) -> None:
         [label, n, paper, *("{:.3f} / {:.3f}".format(*figures(model, name, n)) for model in (plain, demoted))]
         for label, name, n, paper in systems
     ]
-    write_table(PAGE, "table-4", ("Measure", "Feedback", "Paper", "Ours", "Ours, question demoted"), rows)
+    write_table("table-4", ("Measure", "Feedback", "Paper", "Ours", "Ours, question demoted"), rows)
 
     decisions = []
     for name, model, n in (("lsa", plain, 4), ("combined", demoted, 0)):
@@ -146,7 +145,7 @@ def table_4(reference: Plan) -> None:
         for side, accepted in (("rejected", shares > CORRECT_ABOVE), ("accepted", shares >= CORRECT_ABOVE)):
             measured = threshold.cross_validated(scores, accepted) or {}
             decisions.append([f"`{name}`, feedback {n}", side, measured["accuracy"], measured["majority_baseline"]])
-    write_table(PAGE, "accept", ("Measure", "A grade of 2.5 is", "Accuracy", "Accepting everything"), decisions)
+    write_table("accept", ("Measure", "A grade of 2.5 is", "Accuracy", "Accepting everything"), decisions)
     test = bootstrap.paired_test(TEST, demoted.similarity(TEST, "combined"), demoted.similarity(TEST, "tfidf"))
     print("combined against tfidf:", test)
 
@@ -162,7 +161,7 @@ def feedback_apart(reference: Plan, top: int = 4) -> None:
             ceiling[ranked[top:]] = first[ranked[top - 1]]
         variants = (first, ratio(both, ceiling), first * ceiling, both)
         rows.append([f"`{name}`", *(agreement(TEST, scores)["pearson"] for scores in variants)])
-    write_table(PAGE, "feedback", ("Measure", "No feedback", "Words alone", "Ceiling alone", "Both"), rows)
+    write_table("feedback", ("Measure", "No feedback", "Words alone", "Ceiling alone", "Both"), rows)
 
 
 def figure_1(reference: Plan, measures: Sequence[str] = ("path", "lsa", "esa", "tfidf")) -> None:

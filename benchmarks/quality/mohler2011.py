@@ -18,7 +18,6 @@ from sasgrade_core.evaluation.refits import Refit, refits
 from sasgrade_core.evaluation.trial import Design
 from sasgrade_core.grading.options import GradingOptions
 
-PAGE = "grader.md"
 REVEALED = (0, 3, 5, 10, 20)
 MODES = ("One answer alone", "As a class", "80% graded, five folds")
 IN_CLASS, ALONE = GradingOptions(same_course=True), GradingOptions(same_course=True, alone=True)
@@ -64,7 +63,7 @@ def write_gaming(outcomes: Outcomes) -> None:
     rows = [[kind, *(f"{passing(outcomes[f'{mode}: {kind}']):.1%}" for mode in ("class", "alone"))] for kind in kinds]
     full = [[outcome for outcome in outcomes[mode] if outcome[0].share == 1] for mode in MODES[1::-1]]
     rows.append(["real full-mark answers", *(f"{passing(graded):.1%}" for graded in full)])
-    write_table(PAGE, "mohler-gaming", ("Accepted with no review", "In its class", "Alone"), rows)
+    write_table("mohler-gaming", ("Accepted with no review", "In its class", "Alone"), rows)
 
 
 def main() -> None:
@@ -83,7 +82,7 @@ def main() -> None:
         shares = (f"{share:.1%}" for share in (measured["coverage"], measured["review_share"], cut))
         rows.append([mode, measured["pearson"], measured["rmse"], *shares])
     headers = ("Mode", "r", "RMSE", "90% intervals cover", "For review", "RMSE cut by reviewing 20%")
-    write_table(PAGE, "mohler", headers, rows)
+    write_table("mohler", headers, rows)
     write_gaming(outcomes)
     figure = Figure(figsize=(5, 3.2), layout="constrained")
     axis = figure.subplots()

@@ -39,9 +39,9 @@ def main(*languages: str) -> None:
         figures["Mean"] = {count: Figures(*np.mean([of[count] for of in figures.values()], axis=0)) for count in GIVEN}
     rows = [[name, count, *_beside(now[name][count], before[name][count])] for name in now for count in GIVEN]
     headers = ("Course", "Grades", "r", "RMSE", "90% intervals cover", "Their width", *_OF_REVIEW)
-    write_table("new-course.md" if "en" in (languages or ("en",)) else "languages.md", "new-courses", headers, rows)
+    write_table("new-courses" if "en" in (languages or ("en",)) else "other-languages", headers, rows)
     if not languages:
-        _write_headline(now)
+        _write_headline(now["Mean"])
 
 
 def _cells(figures: Figures) -> list[str]:
@@ -54,9 +54,6 @@ def _beside(now: Figures, before: Figures) -> list[str]:
     return [f"{ours} ({theirs})" for ours, theirs in zip(_cells(now), _cells(before), strict=True)]
 
 
-def _write_headline(courses: Mapping[str, Mapping[int, Figures]]) -> None:
-    rows = []
-    for name, by_count in courses.items():
-        r, rmse, _, _, *of_review = (" / ".join(pair) for pair in zip(*map(_cells, by_count.values()), strict=True))
-        rows.append([name, r, rmse, *of_review])
-    write_table("../README.md", "new-courses", ("Course", "r", "RMSE", *_OF_REVIEW), rows)
+def _write_headline(means: Mapping[int, Figures]) -> None:
+    rows = [[count, r, rmse, *of_review] for count in means for r, rmse, _, _, *of_review in [_cells(means[count])]]
+    write_table("headline", ("Grades given", "r", "RMSE", *_OF_REVIEW), rows)

@@ -56,14 +56,14 @@ def main() -> None:
     means = [tried(english, *step[1:]).r for step in steps]
     gains = ["", *(f"{gain:+.4f}" for gain in np.diff(means))]
     rows = zip((step[0] for step in steps), (f"{mean:.4f}" for mean in means), gains, strict=True)
-    write_table("new-course.md", "parts", ("Added in turn", "Mean r", "Gain"), rows)
+    write_table("parts", ("Added in turn", "Mean r", "Gain"), rows)
 
     cards, beside = [], []
     for course in (course for course in COURSES if course.language != "en"):
         figures = tried([course], f"ready-{course.language}", NETWORKS, [ALIGNER])
         cards.append({"language": course.language, "parts": NETWORKS, "courses": 1, **figures._asdict()})
         beside.append([course.name, *alone(course), figures.r])
-    write_table("languages.md", "alone", ("r", "Word overlap", "The encoder", "`ready`"), beside)
+    write_table("alone", ("r", "Word overlap", "The encoder", "`ready`"), beside)
     by_reference = [course for course in english if not course.tried.rubric]
     for networks in CHOICES_OF_NETWORKS:
         figures = tried(by_reference, "ready", networks, [ALIGNER])

@@ -34,4 +34,4 @@ def main() -> None:
             of_grader.append(agreement_of(list(zip(tested, grades, strict=True)))["weighted_f1"])
         figures = (" / ".join(f"{figure:.3f}" for figure in both) for both in (of_measure, of_grader))
         rows.append([settings.min_learners, f"{len(paraphraser.part.arrays['terms']):,}", *figures])
-    write_table("koleva-2014.md", "rare-words", HEADERS, rows)
+    write_table("rare-words", HEADERS, rows)

@@ -125,6 +125,4 @@ def main() -> None:
     axis.set(xlabel="--max-error", ylabel="Answers read (%)", ylim=(0, 100), xticks=MAX_ERRORS)
     axis.legend()
     figure.savefig(DOCS / "figures/review.png", dpi=110)
-    write_table(
-        "review.md", "review", ("Course", "Answers", "Read", "The bound is true", "Errors among the rest"), rows
-    )
+    write_table("review", ("Course", "Answers", "Read", "The bound is true", "Errors among the rest"), rows)

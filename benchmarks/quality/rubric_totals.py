@@ -32,4 +32,4 @@ def main() -> None:
         for count in TOTALS:
             draws = [figures(members, count, seed) for members in prompts for seed in range(DRAWS if count else 1)]
             rows.append([name, count, *np.array(draws, float).mean(axis=0)])
-    write_table("rubrics.md", "asap", ("", "Totals a prompt", *FIGURES), rows)
+    write_table("asap", ("", "Totals a prompt", *FIGURES), rows)

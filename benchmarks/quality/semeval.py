@@ -18,7 +18,6 @@ from sasgrade_core.judges import entailment
 from sasgrade_core.judges.panel import examine
 from sasgrade_core.parts import annotation
 
-PAGE = "grader.md"
 CORRECT, CONTRADICTORY, INCORRECT = "correct", "contradictory", "incorrect"
 TEST_SETS = {
     "SciEntsBank, unseen answers": "sciEntsBank/test-unseen-answers",
@@ -66,4 +65,4 @@ def main() -> None:
         rows.append([name, ", ".join(measured["modes"]), measured["weighted_f1"], three_way])
         rows[-1].append(f"{measured['review_share']:.0%}")
         print(rows[-1], flush=True)
-    write_table(PAGE, "scientsbank", ("Test set", "Mode", "Weighted F1", "Three-way accuracy", "For review"), rows)
+    write_table("scientsbank", ("Test set", "Mode", "Weighted F1", "Three-way accuracy", "For review"), rows)

@@ -51,6 +51,4 @@ def main() -> None:
             results = scorer.score_class(tested)
             rate = len(tested) / (time.perf_counter() - started)
             rows.append([source, Figures.of(tested, results).r, f"{rate:.0f}", len(server.received) - sent])
-    write_table(
-        "judge.md", "taught", ("Trained on", "r on the other half", "Answers a second", "Requests to score"), rows
-    )
+    write_table("taught", ("Trained on", "r on the other half", "Answers a second", "Requests to score"), rows)

@@ -79,7 +79,7 @@ def time_review(page: Page, folder: Path) -> None:
         ]
         for name, all_ in waits.items()
     ]
-    write_table("review.md", "speed", ("After", "Median", "95 in 100", "Longest", "Times a skip"), rows)
+    write_table("review-speed", ("After", "Median", "95 in 100", "Longest", "Times a skip"), rows)
 
 
 def grading_keys(number: int) -> list[str]:
@@ -106,7 +106,7 @@ def time_report(page: Page, folder: Path) -> None:
         opening = seconds_until_painted(page, partial(page.goto, file.as_uri()))
         filtering = seconds_until_painted(page, page.locator("label", has_text="Needs review").first.click)
         rows.append([name, f"{opening:.1f} s", f"{filtering:.1f} s"])
-    write_table("reports.md", "speed", (f"{REPORTED:,} answers", "Opening", "A filter"), rows)
+    write_table("report-speed", (f"{REPORTED:,} answers", "Opening", "A filter"), rows)
 
 
 def main() -> None:

@@ -80,7 +80,7 @@ def main() -> None:
         builds = [build([file for copy in copies[:size] for file in copy], scratch) for size in SIZES]
     columns = [column(one, builds[0]) for one in builds]
     rows = ([name, *(column[name] for column in columns)] for name in columns[0])
-    write_table("performance.md", "scale", ("", *(f"{size} ×" for size in SIZES)), rows)
+    write_table("scale", ("", *(f"{size} ×" for size in SIZES)), rows)
     plot(builds)
 
 

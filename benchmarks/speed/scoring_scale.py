@@ -79,9 +79,9 @@ def main() -> None:
         for label, concepts in (("`reference`", 0), (f"{CONCEPTS:,} concepts", CONCEPTS)):
             apart(partial(write_index, scratch / label, concepts))
             rows.append([label, *apart(partial(with_index, scratch / label))])
-        write_table("performance.md", "index", ("Index", "Postings", "On disk", *HEADERS, "Of that, mapped"), rows)
+        write_table("index", ("Index", "Postings", "On disk", *HEADERS, "Of that, mapped"), rows)
         rows = [many_answers(scratch, name, count) for name in ("lsa", "grader") for count in (20_000, 100_000)]
-        write_table("performance.md", "classes", ("`sasgrade score`", *HEADERS, "A second"), rows)
+        write_table("classes", ("`sasgrade score`", *HEADERS, "A second"), rows)
 
 
 if __name__ == "__main__":

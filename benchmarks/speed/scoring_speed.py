@@ -83,9 +83,9 @@ def main() -> None:
     }
     write_costs("lsa", costs)
     rows = [grader_row("In one batch", True), grader_row("One at a time", False)]
-    write_table("performance.md", "grader", ("Answers", "Runs", "A second", "Median", "p99"), rows)
+    write_table("grader", ("Answers", "Runs", "A second", "Median", "p99"), rows)
     start = command_cost(lambda: ["python", "-c", FIRST_SCORE], 3 * RUNS)
-    write_table("performance.md", "start", ("Work", *HEADERS), [["Import, load, verify, score", *start.cells()]])
+    write_table("start", ("Work", *HEADERS), [["Import, load, verify, score", *start.cells()]])
 
 
 if __name__ == "__main__":

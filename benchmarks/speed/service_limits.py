@@ -87,7 +87,7 @@ def main(ref: str = "demo", step: str = "1") -> None:
         ["The longest wait of a small request meanwhile", f"{max(one.small_seconds for one in outcomes):.2f} s"],
         ["The longest wait of `/healthz`", f"{max(one.health_seconds for one in outcomes):.2f} s"],
     ]
-    write_table("service.md", f"limits-{ref}", (f"`{ref}`", ""), rows)
+    write_table(f"limits-{ref}", (f"`{ref}`", ""), rows)
 
 
 if __name__ == "__main__":

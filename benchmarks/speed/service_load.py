@@ -84,7 +84,7 @@ def row_of(name: str, measure: str | None, answer_set: str) -> list[object]:
 def main() -> None:
     os.environ["SASGRADE_KEPT_INFERENCES"] = "0"
     headers = ("Scored by", "Requests a second", "In one batch", "Share", "p50", "p99", "Versions seen", "Failed")
-    write_table("service.md", "load", headers, [[label, *row_of(*of_load)] for label, of_load in LOADS.items()])
+    write_table("load", headers, [[label, *row_of(*of_load)] for label, of_load in LOADS.items()])
 
 
 if __name__ == "__main__":

@@ -101,7 +101,7 @@ def main() -> None:
         else [f"{name}, stopped unfinished", *cost.cells(), f"over {int(cost.wall / our_cost.wall)}", None]
         for (name, (cost, _)), energy in zip(done.items(), energies, strict=True)
     )
-    write_table("performance.md", "svd", ("Work", *HEADERS, "Times ours", "Energy, of scikit-learn's"), rows)
+    write_table("svd", ("Work", *HEADERS, "Times ours", "Energy, of scikit-learn's"), rows)
 
 
 if __name__ == "__main__":

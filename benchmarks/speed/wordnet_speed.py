@@ -63,7 +63,7 @@ def main() -> None:
     costs = {"NLTK `path`, word pairs cached": peer, **{f"`{name}`": cost for name, cost in ours.items()}}
     costs["Loading the tagger and tagging, which all of these need first"] = tagging
     rows = ([name, f"{cost:.2f} s", f"{cost / ours['path']:.1f}"] for name, cost in costs.items())
-    write_table("performance.md", "wordnet", ("Work", "CPU", "Times `path`"), rows)
+    write_table("wordnet", ("Work", "CPU", "Times `path`"), rows)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Puts claims and answers before the judges. This is the slow step. It rests on no grade, so it can be kept."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from threading import Lock
@@ -13,9 +13,11 @@ from cachetools import LRUCache
 from sasgrade_core.answers.answer import Answer, characters_in
 from sasgrade_core.grading.claims import KeyPoints, Scheme
 from sasgrade_core.grading.passages import PassageFinder
+from sasgrade_core.grading.weights import PARTIAL_CREDIT, shipped_for
 from sasgrade_core.judges.panel import READINGS_AT_ONCE, examine, judges_of
 from sasgrade_core.judges.protocol import Findings, Judge, Remark, columns
-from sasgrade_core.parts import annotation
+from sasgrade_core.paraphrase.corpus import Reading
+from sasgrade_core.parts import annotation, entailment
 from sasgrade_core.parts.toolkit import Toolkit
 from sasgrade_core.workloads import CHARACTERS_AT_ONCE, batches
 
@@ -24,6 +26,8 @@ CERTAIN = "certain"
 EVIDENCE = "evidence"
 """The remark that says where a key point's passage is, and the view that says what it is about."""
 _OF_THE_WHOLE_ANSWER = ("attempt", "words", "encoder")
+_SURELY_WRONG, _SURELY_RIGHT = -9, 4
+"""In log-odds. Likeness alone reaches neither, so an answer that only looks right is still read for contradictions."""
 _KEPT_BYTES = 64 << 20
 _BYTES_PER_ROW, _BYTES_PER_CHARACTER = 10_000, 16
 """Roughly: its dense vectors, and its text with the sparse ones."""
@@ -100,9 +104,8 @@ class Examiner:
 
     def _against_claims(self, batch: Sequence[tuple[Scheme, str]]) -> Findings:
         cases = _cases(batch)
-        return self._judged(self._judges, cases) | Findings.of(
-            CERTAIN, stated=np.array(list(map(certain_credit, cases)))
-        )
+        certain = Findings.of(CERTAIN, stated=np.array(list(map(certain_credit, cases))))
+        return self._judged(partial(quick_judges_first, self._toolkit, self._judges), cases) | certain
 
     def _against_key_points(self, batch: Sequence[tuple[Scheme, str]]) -> Findings:
         """The judges read each point's passage. Whether it is an attempt, and like which others, is about all of it."""
@@ -113,7 +116,7 @@ class Examiner:
         found = [self._finder(scheme).find(reading.text) for (scheme, _), reading in zip(batch, readings, strict=True)]
         evidence = [of_point for of_answer in found for of_point in of_answer]
         others = [judge for judge in judges if judge.name != "attempt"]
-        of_passages = self._judged(others, [point.to_judge for point in evidence])
+        of_passages = self._judged(partial(examine, self._toolkit, others), [point.to_judge for point in evidence])
         details = columns([point.details for point in evidence])
         located = Findings.of(
             CERTAIN,
@@ -125,10 +128,24 @@ class Examiner:
         by_point = np.arange(len(batch)).repeat(list(map(len, found)))
         return of_whole[by_point] | replace(of_passages, views={}) | located
 
-    def _judged(self, judges: Sequence[Judge], cases: Sequence[Answer]) -> Findings:
+    def _judged(self, judge_all: Callable[[list[Reading]], Findings], cases: Sequence[Answer]) -> Findings:
         read = self._toolkit.get(annotation.PART).read
         few = batches(cases, lambda case: len(case.text), CHARACTERS_AT_ONCE, READINGS_AT_ONCE)
-        return Findings.joined([examine(self._toolkit, judges, read(batch)) for batch in few])
+        return Findings.joined([judge_all(read(batch)) for batch in few])
+
+
+def quick_judges_first(toolkit: Toolkit, judges: Sequence[Judge], readings: Sequence[Reading]) -> Findings:
+    """In place of an answer that is surely right or wrong, the inference model reads the claim or a blank."""
+    if not toolkit.has(entailment.PART):
+        return examine(toolkit, judges, readings)
+    quick = [judge for judge in judges if not judge.is_slow]
+    found, weights = examine(toolkit, quick, readings), shipped_for([judge.name for judge in quick])
+    values = found.values | {PARTIAL_CREDIT: np.zeros(len(found))}
+    log_odds = weights.alone.log_odds(values) + weights.checks.log_odds(values)
+    blank, to_read = toolkit.get(annotation.PART).annotator.annotate_cached(""), list(readings)
+    for row in np.flatnonzero((log_odds < _SURELY_WRONG) | (log_odds > _SURELY_RIGHT)):
+        to_read[row] = replace(readings[row], transcripts=[readings[row].reference if log_odds[row] > 0 else blank])
+    return found | examine(toolkit, [judge for judge in judges if judge.is_slow], to_read)
 
 
 def by_claim(findings: Findings, scheme: Scheme) -> list[Findings]:

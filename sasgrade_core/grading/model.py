@@ -23,8 +23,9 @@ from sasgrade_core.judges.exact.judge import compare
 from sasgrade_core.judges.exact.sameness import is_same
 from sasgrade_core.measures.combined import COMBINED
 from sasgrade_core.measures.feedback import with_feedback
+from sasgrade_core.measures.networks import EIGHT_BITS
 from sasgrade_core.measures.protocol import Pair
-from sasgrade_core.parts import aligner, grader
+from sasgrade_core.parts import aligner, entailment, grader
 from sasgrade_core.parts.kind import TEXT_LIBRARIES
 from sasgrade_core.parts.table import PARTS
 from sasgrade_core.parts.toolkit import Toolkit, text_rules_of
@@ -41,7 +42,8 @@ if TYPE_CHECKING:
 
 _PAIRS_AT_ONCE = 512
 _CHARACTERS_AT_ONCE = 2 * CHARACTERS_AT_ONCE
-_PROBE_TOLERANCE = 2e-3
+_PROBE_TOLERANCE, _PROBE_TOLERANCE_IN_EIGHT_BITS = 2e-3, 0.15
+"""In 8 bits, a last digit that differs between processors decides how a value is rounded."""
 
 
 class Model:
@@ -156,13 +158,18 @@ class Model:
             for name, score in self.probe(built.answer, built.reference, names).scores.items():
                 if name == GRADER and not is_of_this_release:
                     continue
-                if abs(score - built.scores.get(name, score)) > _PROBE_TOLERANCE:
+                if abs(score - built.scores.get(name, score)) > self._probe_tolerance(name):
                     pins = " ".join(f"{package}=={pin}" for package, pin in self._changed_packages().items())
                     remedy = f"Install {pins}, or build the model again." if pins else "Build the model again."
                     raise InputError(
                         f"{self.manifest.label} scores a probe {score:.4f} with {name} here, but "
                         f"{built.scores[name]:.4f} when it was built. {remedy}"
                     )
+
+    def _probe_tolerance(self, name: str) -> float:
+        rests_on_inference = self.toolkit.has(entailment.PART) and name in ("entailment", COMBINED, GRADER)
+        is_rounded = rests_on_inference and self.bundle.part("entailment").settings.get(EIGHT_BITS)
+        return _PROBE_TOLERANCE_IN_EIGHT_BITS if is_rounded else _PROBE_TOLERANCE
 
     def _changed_packages(self) -> dict[str, str]:
         """The version in the build of each package that shapes scores and is another one here."""

@@ -22,4 +22,4 @@ def _has_an_adapter(toolkit: Toolkit) -> bool:
     return ADAPTER in toolkit.stored("entailment").arrays
 
 
-JUDGE = Judge(name="adapter", examine=_examine, needs=("entailment",), serves=_has_an_adapter)
+JUDGE = Judge(name="adapter", examine=_examine, needs=("entailment",), serves=_has_an_adapter, is_slow=True)

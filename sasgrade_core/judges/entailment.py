@@ -42,4 +42,4 @@ def _details(sentences: Sequence[JudgedSentence]) -> dict[str, float]:
     }
 
 
-JUDGE = Judge(name="entailment", examine=_examine, needs=("entailment",))
+JUDGE = Judge(name="entailment", examine=_examine, needs=("entailment",), is_slow=True)

@@ -48,4 +48,4 @@ def _by_chance(measure: Measure, terms: Array, idf: Array) -> float:
     return float(measure.similarity([Pair(*(b" ".join(text).decode() for text in pair)) for pair in drawn]).mean())
 
 
-JUDGE = Judge(name="measures", examine=_examine)
+JUDGE = Judge(name="measures", examine=_examine, is_slow=True)

@@ -28,6 +28,8 @@ class Judge:
     """Whether those parts have what it needs."""
     learns_from_grades: bool = False
     """Then it may not judge the answers that it has learnt from."""
+    is_slow: bool = False
+    """Then it is spared the answers whose grade the other judges leave in no doubt."""
 
 
 class Remark(NamedTuple):

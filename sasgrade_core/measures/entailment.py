@@ -13,7 +13,7 @@ from sasgrade_core.arrays import Array
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.measures.networks import Network, Tokens
 from sasgrade_core.measures.protocol import Pair
-from sasgrade_core.measures.sentences import Sentence, in_context, sentences_of
+from sasgrade_core.measures.sentences import in_context, sentences_of
 from sasgrade_core.text.analyzer import Analyzer
 from sasgrade_core.text.scripts import Span, count_words
 
@@ -22,6 +22,7 @@ ADAPTER = "adapter"
 """The array that names the adapter, if there is one. It is tuned for grading, and gives the network's last output."""
 _REMEMBERED_PAIRS = 1 << 15
 _LONGEST_BARE_REFERENCE = 3
+_LONGEST_BARE_ANSWER = 8
 
 SentencePair: TypeAlias = tuple[str, str]
 """A premise and a hypothesis."""
@@ -63,6 +64,7 @@ class Entailment:
         self._network.tokenizer.enable_truncation(MAX_TOKENS)
         self._labels = [part.settings["entailment"], part.settings["contradiction"]]
         self._has_an_adapter, self._analyzer = ADAPTER in part.arrays, analyzer
+        self._is_thorough: bool = part.settings.get("thorough", True)
         self._known: LRUCache[SentencePair, Inference] = LRUCache(_REMEMBERED_PAIRS)
         self._lock = Lock()
 
@@ -71,14 +73,28 @@ class Entailment:
         return np.array([fmean([sentence.support for sentence in sentences] or [0]) for sentences in self.judge(pairs)])
 
     def judge(self, pairs: Sequence[Pair]) -> list[list[JudgedSentence]]:
-        sentences = {pair: sentences_of(pair, self._analyzer) for pair in pairs}
+        asked = {pair: self._to_ask(pair) for pair in dict.fromkeys(pairs)}
         chances = self.infer_all(
-            sentence_pair(pair, sentence.span, passage)
-            for pair in sentences
-            for sentence in sentences[pair]
-            for passage in sentence.passages
+            texts for of_pair in asked.values() for of_sentence in of_pair.values() for texts in of_sentence.values()
         )
-        return [[_judged(pair, sentence, chances) for sentence in sentences[pair]] for pair in pairs]
+        return [[_judged(sentence, passages, chances) for sentence, passages in asked[pair].items()] for pair in pairs]
+
+    def _to_ask(self, pair: Pair) -> dict[Span, dict[Span, SentencePair]]:
+        """For each sentence of the reference, what the network reads for each passage, the nearest first."""
+        read = sentence_pair if self._is_thorough else self._shortest_pair
+        return {
+            span: {passage: read(pair, span, passage) for passage in (passages if self._is_thorough else passages[:1])}
+            for span, passages in sentences_of(pair, self._analyzer)
+        }
+
+    def _shortest_pair(self, pair: Pair, sentence: Span, passage: Span) -> SentencePair:
+        """A passage that itself names the subject, as question and sentence do, can do without the question."""
+        said, claimed = pair.answer[slice(*passage)], pair.reference[slice(*sentence)]
+        in_question, in_claim, in_passage = (set(self._analyzer.terms(text)) for text in (pair.given, claimed, said))
+        is_bare = count_words(said) <= _LONGEST_BARE_ANSWER or count_words(claimed) <= _LONGEST_BARE_REFERENCE
+        subject = in_question & in_claim
+        stands_alone = not is_bare and subject and subject <= in_passage
+        return sentence_pair(pair._replace(given="") if stands_alone else pair, sentence, passage)
 
     def infer(self, premise: str, hypothesis: str) -> Inference:
         return self.infer_all([(premise, hypothesis)])[premise, hypothesis]
@@ -114,15 +130,17 @@ def _softmax(logits: Array) -> Array:
     return np.asarray(odds / odds.sum())
 
 
-def _judged(pair: Pair, sentence: Sentence, inferred: Mapping[SentencePair, Inference]) -> JudgedSentence:
+def _judged(
+    sentence: Span, passages: Mapping[Span, SentencePair], inferred: Mapping[SentencePair, Inference]
+) -> JudgedSentence:
     """Such models take unrelated text for a contradiction, so only the nearest passage can contradict."""
-    if not sentence.passages:
-        return JudgedSentence(sentence.span, (0, 0), 0, 0)
-    chances = {passage: inferred[sentence_pair(pair, sentence.span, passage)] for passage in sentence.passages}
-    nearest, best = sentence.passages[0], max(chances, key=lambda passage: chances[passage].support)
+    if not passages:
+        return JudgedSentence(sentence, (0, 0), 0, 0)
+    chances = {passage: inferred[texts] for passage, texts in passages.items()}
+    nearest, best = next(iter(chances)), max(chances, key=lambda passage: chances[passage].support)
     support, contradiction = chances[best].support, chances[nearest].contradiction
     evidence = best if support > max(contradiction, 0.5) else nearest
-    return JudgedSentence(sentence.span, evidence, support, contradiction, chances[evidence].earned)
+    return JudgedSentence(sentence, evidence, support, contradiction, chances[evidence].earned)
 
 
 def log_odds(chances: Sequence[float] | Array) -> Array:

@@ -3,17 +3,21 @@
 import hashlib
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import distributions
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sasgrade_core.arrays import Array
 from sasgrade_core.bundles.part import Part
+from sasgrade_core.errors import warn
 from sasgrade_core.workloads import batches, cores
 
-_PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
-_TOKENS_AT_ONCE = 512
+EIGHT_BITS = "eight_bits"
+"""The setting of a network that multiplies in 8 bits. ONNX Runtime does that on a CPU alone."""
+_CPU, _GPU = "CPUExecutionProvider", "CUDAExecutionProvider"
+_TOKENS_AT_ONCE = 256
 
 
 class Tokens(NamedTuple):
@@ -30,8 +34,8 @@ class Network:
         self._cores, content = cores(), part.arrays["model"].tobytes()
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.intra_op_num_threads = self._cores
-        providers = [name for name in _PROVIDERS if name in onnxruntime.get_available_providers()]
+        options.intra_op_num_threads = 1  # Cores that take a batch each are a fifth faster than those that share one.
+        providers = [_CPU] if part.settings.get(EIGHT_BITS) else _providers()
         self._session = onnxruntime.InferenceSession(content, options, providers)
         # The session would hold a second copy of the weights for good, only to start again on another provider.
         self._session.disable_fallback()
@@ -64,6 +68,20 @@ class Network:
         offered = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": segments}
         inputs = {needed.name: offered[needed.name] for needed in self._session.get_inputs()}
         return np.asarray(self._session.run(None, inputs)[0])
+
+
+def _providers() -> list[Any]:
+    import onnxruntime
+
+    if _GPU in onnxruntime.get_available_providers():
+        onnxruntime.preload_dlls()  # CUDA's libraries, where pip has put them.
+        return [(_GPU, {"use_tf32": 0}), _CPU]  # TF32's short fractions would move the scores.
+    if any(distributions(name="onnxruntime-gpu")):
+        warn(
+            "The GPU is not used, since onnxruntime has overwritten onnxruntime-gpu. Run: "
+            "pip uninstall onnxruntime && pip install --force-reinstall --no-deps onnxruntime-gpu"
+        )
+    return [_CPU]
 
 
 def _length(text: Tokens) -> int:

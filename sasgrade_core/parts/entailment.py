@@ -13,6 +13,8 @@ MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 
 class EntailmentSettings(HubModel):
     name: str = ENGLISH
+    eight_bits: bool = True
+    thorough: bool = False
 
 
 def _licence(settings: EntailmentSettings) -> str:
@@ -26,7 +28,7 @@ PART: PartKind[EntailmentSettings, Entailment] = PartKind(
     name="entailment",
     position=55,
     settings=EntailmentSettings,
-    stage=Recipe(summary="Copy the inference model", revision=4),
+    stage=Recipe(summary="Copy the inference model", revision=5),
     load=lambda toolkit: Entailment(toolkit.stored("entailment"), toolkit.analyzer),
     card="Judges whether an answer supports or contradicts each sentence of the reference, with a pretrained network.",
     licence=_licence,

@@ -51,7 +51,7 @@ class Extra:
     modules: tuple[str, ...]
 
 
-NETWORKS = Extra("encoder", ("huggingface_hub",))
+NETWORKS = Extra("encoder", ("huggingface_hub", "onnx", "safetensors"))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -41,7 +41,7 @@ _EXTRAS = [
     Extra("connect", ("grpc",)),
     Extra("serve", ("fastapi", "fastapi_offline", "uvicorn", "prometheus_client")),
     Extra("mlflow", ("mlflow",)),
-    Extra("torch", ("torch", "transformers", "onnx")),
+    Extra("torch", ("torch", "transformers")),
     *(kind.extra for kind in PARTS.values() if kind.extra),
 ]
 

@@ -1,1 +1,1 @@
-"""Turns pretrained networks into parts. Exporting and tuning need PyTorch, and copying an ONNX file does not."""
+"""Turns pretrained networks into parts. Only tuning, and exporting others than the defaults, need PyTorch."""

@@ -8,6 +8,7 @@ from sasgrade_core.arrays import Array
 from sasgrade_core.bundles.part import Part
 from sasgrade_core.errors import InputError
 from sasgrade_core.measures.entailment import ADAPTER
+from sasgrade_core.measures.networks import EIGHT_BITS
 from sasgrade_core.parts import entailment
 from sasgrade_core.places import HubModel
 from sasgrade_jobs.inputs.hub import model_json, optional_model_file, read_model_file
@@ -23,20 +24,29 @@ def packed_encoder(model: HubModel) -> dict[str, Array]:
     return with_tokenizer(content, model)
 
 
-def inference_part(model: HubModel) -> Part:
-    """Likewise. But an adapter needs the weights, so a default model is exported even if it has an ONNX file."""
-    settings, named = {"name": model.name, **label_positions(model)}, {}
-    is_a_default = not model.folder and model.name in (entailment.ENGLISH, entailment.MULTILINGUAL)
-    content = None if is_a_default else optional_model_file(model, model.file)
+def inference_part(model: entailment.EntailmentSettings) -> Part:
+    """Likewise, but for the default models."""
+    settings = {"name": model.name, "thorough": model.thorough, **label_positions(model)}
+    if not model.folder and model.name in (entailment.ENGLISH, entailment.MULTILINGUAL):
+        return Part(settings | {EIGHT_BITS: model.eight_bits}, _packed_default(model))
+    content = optional_model_file(model, model.file)
     if content is None:
         from sasgrade_jobs.networks import pytorch
 
-        network = pytorch.load(model, "classes")
-        adapter = pytorch.adapter_file(network)
-        if adapter.is_file():
-            named[ADAPTER] = np.frombuffer(adapter.name.encode(), np.uint8)
-        content = pytorch.as_onnx(network, adapter if named else None)
-    return Part(settings, with_tokenizer(content, model) | named)
+        content = pytorch.as_onnx(pytorch.load(model, "classes"))
+    return Part(settings, with_tokenizer(content, model))
+
+
+def _packed_default(model: entailment.EntailmentSettings) -> dict[str, Array]:
+    """Only these have an adapter, and are known to bear 8 bits."""
+    from safetensors.numpy import load
+
+    from sasgrade_jobs.networks import deberta
+
+    weights = load(read_model_file(model, "model.safetensors"))
+    adapter = file if (file := deberta.adapter_file(weights)).is_file() else None
+    content = deberta.as_onnx(model_json(model, "config.json"), weights, adapter, eight_bits=model.eight_bits)
+    return with_tokenizer(content, model) | ({ADAPTER: np.frombuffer(file.name.encode(), np.uint8)} if adapter else {})
 
 
 def with_tokenizer(onnx_model: bytes, source: HubModel) -> dict[str, Array]:

@@ -1,19 +1,16 @@
 """Loads a pretrained network into PyTorch, and exports it to ONNX."""
 
-import hashlib
 import io
 import warnings
-from pathlib import Path
 from typing import Any, Literal
 
 import torch
 import transformers
-from safetensors.torch import load_file
 
 from sasgrade_core.errors import InputError
 from sasgrade_core.places import HubModel
 from sasgrade_jobs.inputs.hub import weights_on_disk
-from sasgrade_jobs.networks.deberta import LeanDeberta, is_deberta_classifier
+from sasgrade_jobs.networks import deberta
 
 _LARGEST_ONNX = 2**31 - 2**20
 
@@ -45,23 +42,22 @@ class _FirstOutput(torch.nn.Module):  # type: ignore[misc]
         return self.network(**dict(zip(input_names(self.network), inputs, strict=True)))[0]
 
 
-def adapter_file(network: Any) -> Path:
-    """An adapter fits only the weights that it was trained on, so it is named after a digest of some of them."""
-    last_weights = list(network.parameters())[-2].detach().numpy()
-    return Path(__file__).with_name("adapters") / f"{hashlib.sha256(last_weights).hexdigest()[:12]}.safetensors"
+def weights_of(network: Any) -> deberta.Weights:
+    return {name: weights.cpu().numpy() for name, weights in network.state_dict().items()}
 
 
-def as_onnx(network: Any, adapter: Path | None = None) -> bytes:
+def as_onnx(network: Any) -> bytes:
     if (size := 4 * sum(weights.numel() for weights in network.parameters())) > _LARGEST_ONNX:
         raise InputError(
             f"The network has {size / 1e9:.1f} GB of weights, and one ONNX file holds 2. Name a smaller one."
         )
-    if is_deberta_classifier(network):
-        return _exported(LeanDeberta(network.cpu(), load_file(adapter) if adapter else None), ["input_ids"])
+    config, weights = network.config.to_dict(), weights_of(network)
+    if deberta.is_deberta_classifier(config, weights):
+        return deberta.as_onnx(config, weights, eight_bits=False)
     return _exported(_FirstOutput(network.cpu()), input_names(network), getattr(network.config, "eos_token_id", None))
 
 
-def _exported(module: torch.nn.Module, names: list[str], end_token: int | None = None) -> bytes:
+def _exported(module: torch.nn.Module, names: list[str], end_token: int | None) -> bytes:
     file = io.BytesIO()
     # The example has padding, or the trace would leave out the code for it.
     example = tuple(torch.tensor([[1] * 9, [1] * 5 + [0] * 4]) for _ in names)

@@ -19,6 +19,7 @@ from sasgrade_core.grading.chances import dispersion_of
 from sasgrade_core.grading.claims import KeyPoints, Levels, scheme_of
 from sasgrade_core.grading.course import are_varied, differing
 from sasgrade_core.grading.estimate import MIN_CLASS, Estimator, checked, is_an_attempt
+from sasgrade_core.grading.examiner import quick_judges_first
 from sasgrade_core.grading.regressors import ensemble, nested
 from sasgrade_core.grading.result import ALONE, CLASS
 from sasgrade_core.grading.standing import by_class, standing
@@ -27,7 +28,7 @@ from sasgrade_core.grading.training.estimators import fit_ensemble
 from sasgrade_core.grading.training.kernel import fit_kernel
 from sasgrade_core.grading.weights import PARTIAL_CREDIT, shipped_for
 from sasgrade_core.judges.aligner import findings_in
-from sasgrade_core.judges.panel import examine, judges_of
+from sasgrade_core.judges.panel import judges_of
 from sasgrade_core.judges.protocol import Findings
 from sasgrade_core.paraphrase.corpus import Reading
 from sasgrade_core.paraphrase.training import INNER_FOLDS, out_of_fold
@@ -74,7 +75,7 @@ class TrainingSet:
         readings, findings = list[Reading](), []
         for batch in counting(batches(cases, lambda _: 1, _CASES_AT_ONCE), len(cases), "answers", len):
             readings += toolkit.get(annotation.PART).read(batch)
-            findings.append(examine(toolkit, judges, readings[-len(batch) :]))
+            findings.append(quick_judges_first(toolkit, judges, readings[-len(batch) :]))
         return cls(readings, Findings.joined(findings))
 
     def __getitem__(self, rows: Array) -> TrainingSet:

@@ -76,7 +76,7 @@ def is_of_alleles(word: str) -> bool:
 class ItemReader:
     def __init__(self, analyzer: Analyzer) -> None:
         self.analyzer = analyzer
-        self._root = lru_cache(1 << 16)(self._root_of)
+        self._label_and_root = lru_cache(1 << 16)(self._word_forms)
         self.read = remembered(self._read)
 
     def _read(self, source: str) -> tuple[Item, ...]:
@@ -120,12 +120,7 @@ class ItemReader:
         kind = self._kind(text, start, typed, form)
         if kind is not ItemKind.WORD:
             return Item(kind, (start, end), typed, form, form, roman(typed))
-        label = form if form in self.analyzer.stop_words else form.removesuffix("'s").replace("'", "")
-        for spelling, usual in self.analyzer.values.spellings.items():
-            label = re.sub(spelling, usual, label)
-        if len(label) > 3 and label.endswith("s") and self.analyzer.stem(label) == self.analyzer.stem(label[:-1]):
-            label = label[:-1]
-        return Item(kind, (start, end), typed, label, self._root(label), roman(typed) if len(typed) > 1 else None)
+        return Item(kind, (start, end), typed, *self._label_and_root(form), roman(typed) if len(typed) > 1 else None)
 
     def _kind(self, text: str, start: int, typed: str, form: str) -> ItemKind:
         if not form[:1].isalnum():
@@ -148,9 +143,14 @@ class ItemReader:
         is_pronoun = text[at].lower() in self.analyzer.meaning.first_person
         return text[at].islower() or is_pronoun or not follows_a_word
 
-    def _root_of(self, word: str) -> str:
+    def _word_forms(self, form: str) -> tuple[str, str]:
+        label = form if form in self.analyzer.stop_words else form.removesuffix("'s").replace("'", "")
+        for spelling, usual in self.analyzer.values.spellings.items():
+            label = re.sub(spelling, usual, label)
+        if len(label) > 3 and label.endswith("s") and self.analyzer.stem(label) == self.analyzer.stem(label[:-1]):
+            label = label[:-1]
         tagging = tagger(self.analyzer.grammar.tagger)
-        return self.analyzer.stem(fold(tagging.lemma(word, tagging.tags([word])[0])) or word)
+        return label, self.analyzer.stem(fold(tagging.lemma(label, tagging.tags([label])[0])) or label)
 
 
 @lru_cache(maxsize=8)
