@@ -9,7 +9,9 @@ from sasgrade_core.arrays import Array
 _OVERSAMPLING = 40
 # Products are float32, so a direction this much weaker than the strongest is rounding noise.
 _NOISE = 1e-6
-_BLOCK_ROWS = 1 << 14
+_BLOCK_ROWS = 1 << 10
+"""So few that their copies stay in the processor's cache."""
+_TALL = 10
 
 
 def randomized_svd(
@@ -22,15 +24,16 @@ def randomized_svd(
     """
     width = min(rank + _OVERSAMPLING, columns)
     product = np.random.default_rng(seed).standard_normal((columns, width), dtype=np.float32)
-    for _ in range(passes):
-        basis = _whitened(product, _inner(product, product), _NOISE**2)[0]
+    for done in range(passes):
+        is_orthogonal = not done and columns > _TALL * width  # A tall random matrix is, as near as matters.
+        basis = product if is_orthogonal else product @ _whitening(_inner(product, product), _NOISE**2)[0]
         del product  # These matrices are all that is large on the driver.
         product = gram_times(basis)
     # AᵀA ≈ F Fᵀ for F = Y (QᵀY)^(-1/2), where Y = AᵀAQ. So A shares F's singular values.
-    factor = _whitened(product, _inner(basis, product), _NOISE)[0]
+    factor = product @ _whitening(_inner(basis, product), _NOISE)[0]
     del basis, product
-    vectors, squares = _whitened(factor, _inner(factor, factor), _NOISE)
-    vectors = vectors[:, :rank]
+    whitening, squares = _whitening(_inner(factor, factor), _NOISE)
+    vectors = factor @ whitening[:, :rank]
     # A singular vector's sign is arbitrary. Its product with a fixed random vector is all but never
     # near zero, so it settles the sign where the largest entries would tie.
     signs = np.sign(np.random.default_rng(seed).standard_normal(columns, dtype=np.float32) @ vectors)
@@ -43,14 +46,13 @@ def _inner(left: Array, right: Array) -> Array:
     for start in range(0, len(left), _BLOCK_ROWS):
         rows = slice(start, start + _BLOCK_ROWS)
         block = left[rows].astype(np.float64)
-        total += block.T @ (
-            block if right is left else right[rows].astype(np.float64)
-        )  # The first takes half the time.
+        other = block if right is left else right[rows].astype(np.float64)  # The first takes half the time.
+        total += block.T @ other
     return total
 
 
-def _whitened(matrix: Array, symmetric: Array, cutoff: float) -> tuple[Array, Array]:
-    """matrix · W Λ^(-1/2) and Λ, for the eigenvalues of ``symmetric`` above the cutoff, largest first."""
+def _whitening(symmetric: Array, cutoff: float) -> tuple[Array, Array]:
+    """W Λ^(-1/2) and Λ, for the eigenvalues of ``symmetric`` above the cutoff, largest first."""
     values, vectors = np.linalg.eigh((symmetric + symmetric.T) / 2)
     kept = np.flatnonzero(values > values[-1] * cutoff)[::-1]
-    return matrix @ (vectors[:, kept] / np.sqrt(values[kept])).astype(np.float32), values[kept]
+    return (vectors[:, kept] / np.sqrt(values[kept])).astype(np.float32), values[kept]

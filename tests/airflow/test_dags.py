@@ -61,6 +61,7 @@ def test_the_dags_load_lightly_and_follow_the_stage_table(run):
     assert "refresh.parse" in described["tasks"]["wikipedia_refresh"]
 
 
+@pytest.mark.stack  # It starts a JVM for each stage.
 def test_the_demo_profile_runs_to_the_end_and_then_starts_no_jvm(run, home):
     first = run("airflow", "dags", "test", "build_models")
     assert first.returncode == 0, first.stdout[-4000:]

@@ -13,7 +13,7 @@ from sasgrade_jobs.corpus.bags import BagBatch
 from sasgrade_jobs.spark import counting
 from sasgrade_jobs.spark.workers import Workers
 
-pieces = st.sampled_from([*"aiAIn_é1'’.,[](+#-= \n\xa0ßİ", "The", "running", "C++", "3.5", "\u0301", "a[i]"])
+pieces = st.sampled_from([*"aiAIn_é1'’.,[](+#-–/= \n\xa0ßİ", "The", "running", "C++", "3.5", "\u0301", "a[i]"])
 
 
 @given(st.lists(st.lists(pieces, max_size=14).map("".join), min_size=1, max_size=4), st.sampled_from(["en", "de"]))

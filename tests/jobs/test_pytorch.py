@@ -11,9 +11,12 @@ from sasgrade_core import KeyPoint, Rubric, Scorer
 from sasgrade_core.answers.readers import read_answers
 from sasgrade_core.grading.model import Model
 from sasgrade_core.judges.tuned import JUDGE
+from sasgrade_core.measures.entailment import Entailment
 from sasgrade_core.parts import annotation, entailment
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.storage import Location
+from sasgrade_core.text.analyzer import Analyzer
+from sasgrade_jobs.networks.packing import inference_part
 from small_networks import WORDS, write_untrained_bert
 from support import SAMPLES, Project, delimited
 
@@ -86,21 +89,25 @@ def test_an_adapter_adds_the_output_of_the_changed_network_and_leaves_the_others
     import torch
     from safetensors.torch import save_file
 
-    from sasgrade_jobs.networks.pytorch import adapter_file, as_onnx
+    from sasgrade_jobs.networks.deberta import adapter_file, as_onnx
+    from sasgrade_jobs.networks.pytorch import weights_of
 
     layout = {"relative_attention": True, "position_biased_input": False, "pos_att_type": ["p2c", "c2p"]}
     layout |= {"position_buckets": 32, "norm_rel_ebd": "layer_norm", "pooler_hidden_size": 16, "share_att_key": True}
     network, ids = write_untrained_bert(tmp_path / "deberta", "deberta-v2", **layout), torch.tensor([[1, 5, 2, 6, 2]])
-    assert not adapter_file(network).exists()
+    assert not adapter_file(weights_of(network)).exists()
     up, down, weight, bias = torch.rand(16, 2), torch.rand(2, 16) - 0.5, torch.rand(1, 16), torch.rand(1)
     adapter = {"pooler.dense.up": up, "pooler.dense.down": down, "classifier.weight": weight, "classifier.bias": bias}
+    adapter |= {
+        f"layers.1.layer.attention.output.dense.{name}": array.clone() for name, array in [("up", up), ("down", down)]
+    }
     save_file(adapter, tmp_path / "adapter")
-    [[ours]] = onnxruntime.InferenceSession(as_onnx(network, tmp_path / "adapter")).run(
-        None, {"input_ids": ids.numpy()}
-    )
+    graph = as_onnx(network.config.to_dict(), weights_of(network), tmp_path / "adapter", eight_bits=False)
+    [[ours]] = onnxruntime.InferenceSession(graph).run(None, {"input_ids": ids.numpy()})
     with torch.no_grad():
         own = network(ids).logits[0].tolist()
         network.pooler.dense.weight += up @ down
+        network.deberta.encoder.layer[1].attention.output.dense.weight += up @ down
         adapted = network.pooler(network.deberta(ids)[0]) @ weight.T + bias
     assert ours.tolist() == pytest.approx([*own, adapted.item()], abs=1e-4)
 
@@ -153,6 +160,15 @@ def test_the_default_model_tells_key_points_from_their_twins_and_opposites(with_
     assert right.points == 1
     assert "contradicted" in [point.verdict for point in opposite.rubric.key_points]
     assert [one.rubric.key_points[2].verdict for one in (denial, misconception)] == ["missing", "met"]
+
+
+def test_in_eight_bits_the_default_model_reads_a_pair_alone_as_in_a_batch(with_default_model, monkeypatch):
+    monkeypatch.setenv("SASGRADE_KEPT_INFERENCES", "0")
+    part, analyzer = inference_part(entailment.EntailmentSettings()), Analyzer.of()
+    pairs = [(f"The {thing} is heavy.", "It weighs much.") for thing in ("ship", "stone", "dog", "bag")]
+    together, alone = Entailment(part, analyzer).infer_all(pairs), Entailment(part, analyzer)
+    assert part.settings["eight_bits"]
+    assert list(together.values()) == [alone.infer(*pair) for pair in pairs]
 
 
 def test_the_default_model_lets_few_wrong_meanings_pass(with_default_model):

@@ -2,16 +2,20 @@
 
 import json
 import shutil
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
 
 from sasgrade_core import Answer, InputError, Question, Scorer
 from sasgrade_core.answers.readers import read_answers
+from sasgrade_core.bundles.bundle import Bundle
+from sasgrade_core.bundles.part import Part
 from sasgrade_core.grading.model import Model
+from sasgrade_core.measures.entailment import Entailment
 from sasgrade_core.measures.protocol import Pair
 from sasgrade_core.measures.sentences import sentences_of
-from sasgrade_core.parts import encoder
+from sasgrade_core.parts import encoder, entailment
 from sasgrade_core.registry.cache import open_bundle
 from sasgrade_core.storage import Location
 from sasgrade_core.text.analyzer import Analyzer
@@ -53,6 +57,54 @@ def test_each_claim_is_judged_by_the_passages_nearest_to_it(scorer):
     result = scorer.score(answer, f"{REFERENCE} Then all the sails are lowered.", explain=True)
     assert [claim.verdict for claim in result.explanation.claims] == ["supported", "contradicted"]
     assert result.explanation.claims[1].evidence.endswith("is nonsense.")
+
+
+@pytest.fixture
+def read(monkeypatch):
+    """The premises that the inference model is given."""
+    premises, infer_all = [], Entailment.infer_all
+
+    def noting(self, pairs):
+        pairs = list(pairs)
+        premises.extend(premise for premise, _ in pairs if premise not in premises)
+        return infer_all(self, pairs)
+
+    monkeypatch.setattr(Entailment, "infer_all", noting)
+    return premises
+
+
+def test_the_network_is_spared_answers_that_are_settled_but_not_one_that_only_looks_right(scorer, read):
+    question = Question((REFERENCE,))
+    texts = ["I don't know", REFERENCE.lower(), f"Nonsense: {REFERENCE}"]
+    results = scorer.score_class([Answer(text, question) for text in texts])
+    assert set(read) == {REFERENCE, texts[2]}
+    assert [result.points for result in results] == [0, 1, 0]
+
+
+@pytest.mark.parametrize(("settings", "count"), [({"thorough": False}, 1), ({"thorough": True}, 3), ({}, 3)])
+def test_one_passage_is_read_unless_the_bundle_is_thorough_or_from_before_that_choice(built, read, settings, count):
+    part = open_bundle("tiny", built.registry).part("entailment")
+    labels = {name: part.settings[name] for name in ("entailment", "contradiction")}
+    Entailment(Part(labels | settings, part.arrays), Analyzer.of()).judge([Pair(FILLER, REFERENCE)])
+    assert len(read) == count
+
+
+@pytest.mark.parametrize(("subject", "is_given"), [("The anchor", False), ("It", True)])
+def test_the_question_goes_before_a_passage_that_does_not_name_its_subject(scorer, read, subject, is_given):
+    answer = f"{subject} digs into the mud and so keeps the ship still."
+    scorer.score(answer, "An anchor holds the ship.", question="What is an anchor for?", measure="entailment")
+    assert read == ["What is an anchor for? " * is_given + answer]
+
+
+@pytest.mark.parametrize(("eight_bits", "is_whole"), [(True, True), (False, False)])
+def test_a_probe_may_move_a_little_only_in_eight_bits(built, monkeypatch, eight_bits, is_whole):
+    model = Model(open_bundle("tiny", built.registry))
+    part, similarity = model.bundle.part("entailment"), Entailment.similarity
+    model.toolkit.get(entailment.PART)
+    monkeypatch.setattr(Bundle, "part", lambda *_: Part({"eight_bits": eight_bits}, part.arrays))
+    monkeypatch.setattr(Entailment, "similarity", lambda *arguments: similarity(*arguments) + 0.05)
+    with nullcontext() if is_whole else pytest.raises(InputError, match="scores a probe"):
+        model.check_probes(["entailment"])
 
 
 def test_the_work_on_one_answer_is_bounded():

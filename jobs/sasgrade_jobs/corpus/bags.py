@@ -21,6 +21,7 @@ SCHEMA = pa.schema(
     {"id": pa.int32(), "title": pa.string(), "size": pa.int32(), "terms": pa.string(), "counts": pa.binary()}
 )
 """``size`` is the number of distinct terms."""
+_JOINER = "[-–—/]"
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,10 @@ class BagBatch:
     def count(cls, texts: pa.Array, analyzer: Analyzer) -> BagBatch:
         """Arrow splits at white space and trims, and the analyzer sees each distinct word once."""
         pieces = cls._tally(pc.ascii_split_whitespace(texts))
-        words = pc.ascii_trim(pc.ascii_lower(pieces.terms), OUTER_SIGNS).dictionary_encode()
-        terms = cls._tally(_terms_of(words.dictionary, analyzer))
-        return cls(terms.terms, pieces.counts @ terms.counts[words.indices.to_numpy()])
+        trimmed = pc.ascii_trim(pc.ascii_lower(pieces.terms), OUTER_SIGNS).dictionary_encode()
+        words = cls._tally(_parts_of(trimmed.dictionary))
+        terms = cls._tally(_terms_of(words.terms, analyzer))
+        return cls(terms.terms, pieces.counts @ (words.counts @ terms.counts)[trimmed.indices.to_numpy()])
 
     @classmethod
     def unpack(cls, terms: pa.Array, counts: pa.Array) -> BagBatch:
@@ -88,6 +90,13 @@ class BagBatch:
         offsets = offsets_of(known)[self.counts.indptr].astype(np.int32)
         entries = (self.counts.data[known].astype(np.float32), columns[known].astype(np.int32), offsets)
         return csr_array(entries, shape=(self.counts.shape[0], len(vocabulary)))
+
+
+def _parts_of(words: pa.Array) -> pa.Array:
+    """A list for each word. The parts of "well-known" and "1914–18" are plain, and so are quick to analyse."""
+    is_compound = pc.match_substring_regex(words, f"^[a-z0-9]+({_JOINER}[a-z0-9]+)+$")
+    apart = pc.replace_substring_regex(words.filter(is_compound), _JOINER, " ")
+    return pc.split_pattern(pc.replace_with_mask(words, is_compound, apart), " ")
 
 
 def _terms_of(words: pa.Array, analyzer: Analyzer) -> pa.Array:

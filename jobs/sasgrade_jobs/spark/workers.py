@@ -21,6 +21,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
 from sasgrade_core.storage import Location
+from sasgrade_jobs.spark.session import is_connect
 from sasgrade_jobs.tables import Table, write_batches
 
 T = TypeVar("T")
@@ -38,8 +39,10 @@ class Workers:
 
     @cached_property
     def partitions(self) -> int:
-        """Unless the profile sets it, the number of cores. Spark cuts a range into that many pieces."""
-        return self._partitions or self.spark.range(100_000).select(F.spark_partition_id()).distinct().count()
+        """Unless the profile sets it, the number of cores. Connect tells that only by how it cuts a range."""
+        if self._partitions or not is_connect(self.spark):
+            return self._partitions or self.spark.sparkContext.defaultParallelism
+        return self.spark.range(100_000).select(F.spark_partition_id()).distinct().count()
 
     def map(self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         """One task for each item. The results come to the driver, so large ones should be stored."""
