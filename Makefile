@@ -33,9 +33,9 @@ lint:  ## Check style, types and import rules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench:  ## Time each step beside its peer, and write docs/performance.md. Takes hours; RUNS=1 is quicker
+bench:  ## Time each step beside its peer. Takes hours; RUNS=1 is quicker
 	@infra/setup.sh pipeline,torch,serve,bench
-	for name in build_speed parse_speed svd_speed references grading_speed inference_models service_load \
+	for name in grading_speed build_speed parse_speed svd_speed references service_load \
 	  scoring_speed wordnet_speed scoring_scale spark_scoring scale; do \
 	  $(BIN)/python -m benchmarks.speed.$$name || exit; \
 	done

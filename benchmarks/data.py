@@ -1,4 +1,4 @@
-"""The reference data and models, for the benchmarks. ``docs/data.md`` describes the folder."""
+"""The reference data and models, for the benchmarks. ``docs/figures.md`` describes the folder."""
 
 import json
 import os
@@ -20,7 +20,7 @@ WITHOUT_NETWORKS = "reference-without-networks"
 
 def data(path: str) -> Path:
     if not os.environ.get("SASGRADE_DATA"):
-        sys.exit("Set SASGRADE_DATA to the reference data's folder. docs/data.md says how to fill it.")
+        sys.exit("Set SASGRADE_DATA to the reference data's folder. docs/figures.md says how to fill it.")
     return Path(os.environ["SASGRADE_DATA"], path).resolve()
 
 

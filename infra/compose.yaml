@@ -1,5 +1,14 @@
 # Airflow on PostgreSQL, a Spark cluster, MinIO for the workspace and the registry, and the scorer.
-# Every secret comes from the environment or infra/.env, and none has a default. See docs/airflow.md.
+# Every secret comes from the environment or infra/.env, and none has a default. PostgreSQL's goes into a URL,
+# so keep to letters and digits:
+#
+#   for name in POSTGRES_PASSWORD MINIO_PASSWORD AIRFLOW_PASSWORD AIRFLOW_SECRET SASGRADE_TOKEN; do
+#     echo "$name=$(openssl rand -hex 32)"
+#   done > infra/.env
+#   docker compose --file infra/compose.yaml up --build
+#
+# The variables of docs/refreshing.md can go into that file too. infra/profiles, or the folder in PROFILES_FOLDER, is
+# /profiles in the containers. SASGRADE_MODEL names what the scorer serves.
 name: sasgrade
 
 x-store: &store

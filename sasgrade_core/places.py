@@ -59,5 +59,5 @@ class HubModel(Record):
     revision: str = "main"
     folder: Source | None = None
     file: str = "onnx/model.onnx"
-    """If the model lacks it, its weights are exported."""
+    """If the model lacks it, its weights are exported. That needs the ``torch`` extra."""
     licence: str = ""

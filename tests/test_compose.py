@@ -35,7 +35,7 @@ def test_no_password_has_a_default():
 
 
 def test_every_documented_variable_reaches_airflow():
-    table = (ROOT / "docs/airflow.md").read_text().partition("| Variable `SASGRADE_…`")[2].partition("\n\n")[0]
+    table = (ROOT / "docs/refreshing.md").read_text().partition("| Variable `SASGRADE_…`")[2].partition("\n\n")[0]
     names = [name for row in table.splitlines()[2:] for name in re.findall(r"`(\w+)`", row.split("|")[1])]
     variables = {f"SASGRADE_{name}": f"given {name}" for name in names}
     assert "SASGRADE_ALERT_URL" in variables

@@ -1,4 +1,4 @@
-"""Writes the figures of ``docs/koleva-2014.md``. None of them is on CREG."""
+"""Writes the tables of Koleva et al. 2014. None of them is on CREG."""
 
 import json
 from typing import Any

@@ -1,4 +1,4 @@
-"""Writes Tables 2, 3 and 4 and Figure 1 of Mohler and Mihalcea 2009 into ``docs/mohler-2009.md``.
+"""Writes Tables 2, 3 and 4 and Figure 1 of Mohler and Mihalcea 2009.
 
 Each corpus of the study is a build of ``reference.toml`` with other settings, so the dump is parsed and
 its terms are counted once, and a second run builds nothing.

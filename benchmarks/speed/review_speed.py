@@ -1,4 +1,4 @@
-"""How long a person waits in a real browser. Writes tables of ``docs/review.md`` and ``docs/reports.md``.
+"""How long a person waits in a real browser.
 
 It needs the models ``ready`` and ``demo``.
 """

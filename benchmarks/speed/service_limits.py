@@ -1,6 +1,6 @@
 """Sends the heaviest requests that the limits allow to a service under a memory cap. Usage: service_limits.py [REF [N]]
 
-With N, only every N-th request is sent. Writes that model's table in ``docs/service.md``.
+With N, only every N-th request is sent.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""The settings of a profile, apart from those that the parts declare. ``docs/profiles.md`` describes each."""
+"""The settings of a profile, apart from those that the parts declare. ``docs/profiles.md`` is made from them."""
 
 from __future__ import annotations
 
@@ -43,6 +43,7 @@ class Dump(Record):
     date: str = Field("latest", pattern=r"^(latest|\d{8})$")
     layout: Literal["any", "dated", "exports"] = "any"
     contact: str = ""
+    """Your address, which Wikimedia wants with each request. ``SASGRADE_CONTACT`` will do too."""
 
     @field_validator("date", mode="before")
     @classmethod
@@ -60,17 +61,21 @@ class Corpus(Record):
     """A course, keywords, categories and titles each add articles; a sample is drawn from those, or from all."""
 
     course: Source | None = None
+    """A table of questions and references, which chooses the articles that are most about them."""
     keywords: list[Word] = Field(default_factory=list)
     min_hits: Positive = 1
+    """How often the keywords must occur, as whole words in any case."""
     categories: list[Word] = Field(default_factory=list)
     depth: int = Field(2, ge=0, le=20)
+    """Of subcategories."""
     titles: list[Word] = Field(default_factory=list)
     titles_file: Source | None = None
     share: float | None = Field(None, gt=0, le=1)
     size: Positive | None = None
-    """With a course, how many of its best articles are kept. Otherwise the size of a sample."""
+    """How many articles a course keeps, by default 3,000. Without a course, the size of a sample."""
     seed: Count = 0
     folder: Source | None = None
+    """Your own documents. A section with nothing else needs no dump."""
 
     @property
     def selects(self) -> bool:
@@ -100,12 +105,17 @@ def _known_encoding(name: str) -> str:
 
 
 class AnswerSet(Record):
+    """Graded answers, in a file, a folder or at a web address."""
+
     path: Source
     assignments: list[Annotated[str, Field(coerce_numbers_to_str=True)]] = Field(default_factory=list)
     columns: dict[str, str] = Field(default_factory=dict)
+    """The file's own headers, as ``--column`` names them."""
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     links: Source | None = None
+    """Gold sentence links, as in CREG."""
     rubric: Source | None = None
+    """The model keeps it, with what it learns from these grades."""
     licence: str = ""
 
 
@@ -126,9 +136,11 @@ class Teacher(Record):
     model: Word
     prompt: Source | None = None
     requests_per_minute: float = Field(600, gt=0)
+    """For all executors together, retries included."""
     concurrency: Positive = 4
     timeout: float = Field(120, gt=0)
     budget: Count = 20_000
+    """A build that would send more answers sends none."""
 
     @model_serializer(mode="wrap")
     def _what_shapes_a_model(self, dump: SerializerFunctionWrapHandler, info: SerializationInfo) -> Any:
@@ -137,18 +149,21 @@ class Teacher(Record):
 
 
 class Gate(GateLimits):
+    """Held-out answers on which a new version must not do worse than production."""
+
     answers: list[AnswerSet] = Field(min_length=1)
 
 
 class DataGate(Record):
-    """How far a new dump may differ from the last good one."""
+    """How far a new dump, or changed answers, may differ from the last good ones."""
 
     enabled: bool = True
     max_change: float = Field(0.2, ge=0)
-    """Relative, in the text and links of an article, and in the size of a subset."""
+    """Relative: in articles' text and links, a subset's size, and the rows, questions and grades of the answers."""
     max_share_change: float = Field(0.05, ge=0)
-    """Absolute, in the share of articles with stray markup, and of pages that are dropped for each reason."""
+    """Absolute: in the shares of articles with stray markup, of redirects and of oversized pages."""
     min_overlap: float = Field(0.7, ge=0, le=1)
+    """Of a corpus's 500 commonest terms, and of the two spreads of grades."""
 
 
 class Spark(Record):
@@ -156,8 +171,11 @@ class Spark(Record):
 
     driver_memory: str = Field("3g", pattern=r"^\d+[mMgG]$")
     partitions: Positive | None = None
+    """By default one for each core."""
     split_bytes: Positive | None = None
+    """Dump files are cut into such pieces, by default of 1 to 8 MB."""
     conf: dict[str, str | int | float | bool] = Field(default_factory=dict)
+    """Any Spark properties."""
     environment: Place | None = None
     """An archive of a Python environment, for executors that lack the dependencies."""
 
@@ -192,9 +210,12 @@ def _resolve_base(text: str, info: ValidationInfo) -> str:
 class _Inputs(Record):
     name: Name
     language: str = ENGLISH
+    """An ISO 639-1 code."""
     seed: Count = 0
     promote: bool = False
+    """Move ``production``, as ``--promote`` does."""
     base: Annotated[str, AfterValidator(_resolve_base)] | None = None
+    """A model whose corpus models, lexicon, variants and networks are reused."""
     dump: Dump | None = None
     corpora: dict[Name, Corpus] = Field(default_factory=dict)
     answers: list[AnswerSet] = Field(default_factory=list)
@@ -214,6 +235,7 @@ class Profile(_InputsAndParts):
     data_gate: DataGate = DataGate()
     gate: Gate | None = None
     evaluate: list[AnswerSet] = Field(default_factory=lambda given: given["gate"].answers if given.get("gate") else [])
+    """Held-out answers for the card's figures, by default the gate's. They have the keys of ``answers``."""
     mlflow: Mlflow | None = None
     scoring: Scoring = Scoring()
     spark: Spark = Spark()

@@ -1,4 +1,4 @@
-"""Which answer a person's grade is for. Every command asks here, and ``docs/grades.md`` gives the rules.
+"""Which answer a person's grade is for. Every command asks here, and ``docs/answers.md`` gives the rules.
 
 Each grade is applied to its answer, or lent to the course, or named with the reason why it is neither.
 """

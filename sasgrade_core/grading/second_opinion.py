@@ -1,4 +1,4 @@
-"""How a language model's verdicts join the estimate. ``docs/judge.md`` describes that."""
+"""How a language model's verdicts join the estimate. ``docs/grader.md`` describes that."""
 
 from __future__ import annotations
 

@@ -24,9 +24,12 @@ if TYPE_CHECKING:
 class AnnotationSettings(Record):
     repair_spelling: bool = True
     replace_entities: bool = False
+    """Whether names and dates give way to their kind."""
     spacy: str | None = Field(None, pattern=r"^\w+$")
+    """A spaCy model, which is copied into the bundle."""
     spacy_folder: Source | None = None
     thesaurus: Source | None = None
+    """One set of synonyms a line, split by semicolons."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ class EncoderSettings(HubModel):
     name: str = "Xenova/all-MiniLM-L6-v2"
     pooling: Literal["mean", "max", "cls", "lasttoken"] | None = None
     prefix: str | None = None
-    """Without these two, the model's own apply."""
+    """Goes before each text. Without ``pooling`` and ``prefix``, the model's own apply."""
 
 
 PART: PartKind[EncoderSettings, Encoder] = PartKind(

@@ -14,7 +14,9 @@ MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 class EntailmentSettings(HubModel):
     name: str = ENGLISH
     eight_bits: bool = True
+    """A default model is then twice as fast on a CPU. Turn it off for a GPU, or for equal grades on all processors."""
     thorough: bool = False
+    """Read three passages for each sentence, each after the question, and not just the nearest."""
 
 
 def _licence(settings: EntailmentSettings) -> str:

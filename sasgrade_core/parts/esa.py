@@ -17,12 +17,15 @@ if TYPE_CHECKING:
 
 class EsaSettings(CorpusModelSettings):
     min_terms: Count = 100
+    """A concept needs so many distinct terms, and so many links in and out."""
     min_links_in: Count = 5
     min_links_out: Count = 5
     title_weight: Count = 4
     anchors: bool = True
+    """Whether redirects and the text of links count for their target."""
     window: int = Field(100, ge=2)
     threshold: float = Field(0.05, ge=0, le=1)
+    """A term's postings are cut where they fall by at most this share within the window. 0 keeps all."""
     max_postings: Positive = 2000
     idf_power: float = Field(0, ge=0)
 

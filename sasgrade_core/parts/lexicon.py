@@ -20,10 +20,13 @@ if TYPE_CHECKING:
 
 class LexiconSettings(Record):
     wordnet: PinnedSource = "https://wordnetcode.princeton.edu/3.0/WordNet-3.0.tar.gz"
+    """A folder, an archive, or a URL with its checksum."""
     sha256: str = "640db279c949a88f61f851dd54ebbb22d003f8b90b85267042ef85a3781d3a52"
     information_content: Source | None = None
+    """An ``ic-*.dat`` file. Without one, it is counted in ``corpus``."""
     corpus: str | None = Field(default_factory=lambda given: None if given.get("information_content") else "all")
     normalization: Literal["reference", "mean", "length"] = "reference"
+    """Whose words' best matches are averaged: the reference's, each text's in turn, or both texts' together."""
 
 
 def _similarities(toolkit: Toolkit, pairs: Sequence[Pair], names: Sequence[str]) -> dict[str, Array]:

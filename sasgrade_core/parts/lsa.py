@@ -19,7 +19,9 @@ class LsaSettings(CorpusModelSettings):
     max_terms: Positive = 100_000
     rank: Positive = 300
     passes: Positive = 4
+    """How often the SVD reads the matrix."""
     idf_power: float = Field(0, ge=0)
+    """A word's unit vector is weighted by its idf to this power."""
 
 
 def _load(toolkit: Toolkit) -> Lsa:

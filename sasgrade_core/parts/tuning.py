@@ -15,6 +15,7 @@ class TuningSettings(Record):
     learning_rate: float = Field(3e-5, gt=0, lt=1)
     batch_size: Positive = 16
     folds: int = Field(2, ge=2, le=20)
+    """So many further networks give the training answers their held-out scores."""
     bfloat16: bool = False
     gpu: bool = True
 

@@ -1,4 +1,4 @@
-"""Immutable versions and moving aliases, in a folder or an object store. ``docs/formats.md`` has the layout.
+"""Immutable versions and moving aliases, in a folder or an object store. ``docs/registry.md`` has the layout.
 
 Manifests and alias records are written create-only, so there is no server and no lock.
 """

@@ -22,6 +22,9 @@ from sasgrade_core.parts.kind import NETWORKS
 from sasgrade_core.service.jobs import Job, Scored
 from sasgrade_core.storage import Location
 
+_START_METHOD = "forkserver" if os.name == "posix" else "spawn"
+"""With ``spawn``, the service would wait for ever to hand its models to a process that was killed as it started."""
+
 
 class _Version(NamedTuple):
     name: str
@@ -66,7 +69,7 @@ class Processes:
         pool, version = self._running(), self._version(model)
         try:
             scored = pool.submit(_run, version, job).result()
-        except BrokenProcessPool:
+        except (BrokenProcessPool, BrokenPipeError):
             scored = self._running(broken=pool).submit(_run, version, job).result()
         return scored or job.run(model)
 
@@ -77,7 +80,7 @@ class Processes:
                 self._to_load[model.manifest.name] = self._version(model)
             if self._pool is None or self._pool is broken:
                 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # For the new processes, which have a core each.
-                self._pool = ProcessPoolExecutor(self._most, get_context("spawn"), _start, (self._to_load,))
+                self._pool = ProcessPoolExecutor(self._most, get_context(_START_METHOD), _start, (self._to_load,))
             return self._pool
 
     def _version(self, model: Model) -> _Version:

@@ -113,7 +113,7 @@ def test_an_ordinary_month_passes_and_becomes_the_latest_tables(wiki):
 
 
 def test_the_columns_are_the_documented_ones(january):
-    documented = re.findall(r"^\| `(\w+)` \| `([\w<>]+)` \|", (ROOT / "docs/tables.md").read_text(), re.MULTILINE)
+    documented = re.findall(r"^\| `(\w+)` \| `([\w<>]+)` \|", (ROOT / "docs/wikipedia.md").read_text(), re.MULTILINE)
     tables = latest(january)
     columns = [*tables["pages"]["columns"], *tables["subsets"]["cs"]["columns"]]
     assert [(column["name"], column["type"]) for column in columns] == documented

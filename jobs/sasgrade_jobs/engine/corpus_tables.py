@@ -1,4 +1,4 @@
-"""The parsed pages and their subsets, where other teams can read them. ``docs/tables.md`` is the contract."""
+"""The parsed pages and their subsets, where other teams can read them. ``docs/wikipedia.md`` is the contract."""
 
 from __future__ import annotations
 

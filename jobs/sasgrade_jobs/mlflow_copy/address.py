@@ -31,7 +31,7 @@ def _resolve_uri(text: str, info: ValidationInfo) -> str:
 
 
 class Mlflow(Record):
-    """The profile's section."""
+    """Where a copy of each version is registered: a server, a database's URI or a folder."""
 
     tracking_uri: Annotated[str, AfterValidator(_resolve_uri)]
 

@@ -2,6 +2,8 @@
 
 "By user", a row is an attempt, and each question's headers end in its number. "By question and user", a row is one
 answer, and the same headers have no number.
+
+The layout follows rchillyard/TableParser. Unconfirmed: how an unmarked essay shows, and the German headers.
 """
 
 import string

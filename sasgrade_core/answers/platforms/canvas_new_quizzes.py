@@ -1,6 +1,7 @@
 """Canvas's Student Analysis of a new quiz.
 
 Each item has five columns: ItemID, ItemType, the answer under the item's wording, EarnedPoints and Status.
+This follows longhornadam/canvasexpert. Unconfirmed: the status of an unmarked essay, item banks, several attempts.
 """
 
 import string

@@ -1,4 +1,7 @@
-"""The responses to a Google form, as its own CSV or as the spreadsheet that is linked to it."""
+"""The responses to a Google form, as its own CSV or as the spreadsheet that is linked to it.
+
+Unconfirmed: ``-- / 2`` for an unmarked answer, the header ``Username``, and German times.
+"""
 
 import re
 from functools import partial

@@ -1,4 +1,7 @@
-"""The responses to a Microsoft form, as "Open results in Excel" gives them."""
+"""The responses to a Microsoft form, as "Open results in Excel" gives them.
+
+Unconfirmed: whether an unmarked answer's points are empty or 0, and a quiz's German headers.
+"""
 
 import re
 from functools import partial

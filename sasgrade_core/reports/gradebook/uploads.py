@@ -1,4 +1,7 @@
-"""The table that each platform's gradebook takes, made from the totals alone."""
+"""The table that each platform's gradebook takes, made from the totals alone.
+
+The layouts follow Canvas's ``lib/gradebook_importer.rb``, Moodle's ``grade/import/csv`` and Blackboard's help pages.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
