@@ -143,7 +143,7 @@ def quick_judges_first(toolkit: Toolkit, judges: Sequence[Judge], readings: Sequ
     values = found.values | {PARTIAL_CREDIT: np.zeros(len(found))}
     log_odds = weights.alone.log_odds(values) + weights.checks.log_odds(values)
     blank, to_read = toolkit.get(annotation.PART).annotator.annotate_cached(""), list(readings)
-    for row in np.flatnonzero((log_odds < _SURELY_WRONG) | (log_odds > _SURELY_RIGHT)):
+    for row in np.flatnonzero((log_odds < _SURELY_WRONG) | (log_odds > _SURELY_RIGHT)).tolist():
         to_read[row] = replace(readings[row], transcripts=[readings[row].reference if log_odds[row] > 0 else blank])
     return found | examine(toolkit, [judge for judge in judges if judge.is_slow], to_read)
 
