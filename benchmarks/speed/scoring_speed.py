@@ -13,11 +13,19 @@ from benchmarks.timing import HEADERS, RUNS, Cost, apart, command_cost, median_c
 from sasgrade_core import Answer, Scorer
 from sasgrade_core.arrays import Array, unit_rows
 from sasgrade_core.parts.table import PARTS
+from sasgrade_core.registry.cache import cache_root
 
-FIRST_SCORE = """
+_SCORE = """
 from sasgrade_core import Scorer
 Scorer.load("reference").score("the newest item leaves first", "The last one added is removed first.", measure="lsa")
 """
+FIRST_SCORE = ("python", "-c", _SCORE)
+
+
+def as_if_on_a_new_day() -> Sequence[str]:
+    for receipt in (cache_root() / "checked").files():
+        receipt.write(b"2000" + receipt.read()[4:])
+    return FIRST_SCORE
 
 
 def batch() -> list[Answer]:
@@ -84,8 +92,12 @@ def main() -> None:
     write_costs("lsa", costs)
     rows = [grader_row("In one batch", True), grader_row("One at a time", False)]
     write_table("grader", ("Answers", "Runs", "A second", "Median", "p99"), rows)
-    start = command_cost(lambda: ["python", "-c", FIRST_SCORE], 3 * RUNS)
-    write_table("start", ("Work", *HEADERS), [["Import, load, verify, score", *start.cells()]])
+    starts = {
+        "Import, load, verify, score": lambda: FIRST_SCORE,
+        "The same, as a day's first": as_if_on_a_new_day,
+    }
+    rows = [[name, *command_cost(command, 3 * RUNS).cells()] for name, command in starts.items()]
+    write_table("start", ("Work", *HEADERS), rows)
 
 
 if __name__ == "__main__":

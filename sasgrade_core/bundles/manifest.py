@@ -118,4 +118,4 @@ class Manifest(Record):
 
 def of_part(files: Mapping[str, T], part: str) -> dict[str, T]:
     """From ``part/name`` to ``name``."""
-    return {path.removeprefix(f"{part}/"): file for path, file in files.items() if path.startswith(f"{part}/")}
+    return {path.removeprefix(f"{part}/"): files[path] for path in files if path.startswith(f"{part}/")}

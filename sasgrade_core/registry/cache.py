@@ -1,7 +1,7 @@
 """Brings bundles onto this machine. Files are kept by content, so a new version brings only what changed."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 
@@ -48,12 +48,31 @@ def pull(registry: Registry, ref: str) -> Bundle:
     known = manifests / f"{name}@{tag}.json"
     is_known = bool(VERSION.fullmatch(tag)) and known.is_file()
     manifest = Manifest.parse(known) if is_known else registry.resolve(ref)
-    bundle = Bundle(
-        manifest, manifest.map_files(lambda path, file: local_copy(registry, file, f"{path} of {manifest.label}"))
-    )
+    bundle = Bundle(manifest, _Pulled(registry, manifest))
     if not is_known:
         (manifests / f"{manifest.label}.json").write(manifest.to_json())
     return bundle
+
+
+class _Pulled(Mapping[str, Location]):
+    """A version's files in the cache. A large one is checked again on each day that it is used."""
+
+    def __init__(self, registry: Registry, manifest: Manifest) -> None:
+        self._registry, self._manifest = registry, manifest
+        self._copies = manifest.map_files(lambda path, file: self._copy(path, file, checked_today=False))
+
+    def _copy(self, path: str, file: File, *, checked_today: bool) -> Location:
+        return local_copy(self._registry, file, f"{path} of {self._manifest.label}", checked_today=checked_today)
+
+    def __getitem__(self, path: str) -> Location:
+        file = self._manifest.files[path]
+        return self._copies[path] if file.size < _SLOW_TO_CHECK_BYTES else self._copy(path, file, checked_today=True)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._copies)
+
+    def __len__(self) -> int:
+        return len(self._copies)
 
 
 def forget(registry: Registry, manifest: Manifest, files: Iterable[str]) -> None:
@@ -67,17 +86,17 @@ def _manifests_of(registry: Registry) -> Location:
     return cache_root() / f"manifests/{digest(registry.root.url)[:16]}"
 
 
-def local_copy(registry: Registry, file: File, label: str) -> Location:
+def local_copy(registry: Registry, file: File, label: str, *, checked_today: bool = True) -> Location:
     """A damaged copy is replaced."""
     cached, blob = cache_root() / f"blobs/{file.sha256}", registry.blob(file.sha256)
     _note_use(file.sha256)
-    if cached.is_file() and _is_whole(cached, file):
+    if cached.is_file() and _is_whole(cached, file, checked_today):
         return cached
     if not blob.is_file():
         raise InputError(f"The registry lacks {label} ({blob}). Restore that file, or use another version.")
     _make_room(file.size)
     cached.copy_from(blob)
-    if not _is_whole(cached, file):
+    if not _is_whole(cached, file, checked_today):
         cached.delete()
         raise InputError(f"{label} does not match its checksum ({blob}). Restore that file, or use another version.")
     return cached
@@ -111,18 +130,19 @@ def _make_room(size: int) -> None:
                 known.delete()
 
 
-def _is_whole(cached: Location, file: File) -> bool:
-    """A large file is read once a day, and again as soon as the file system says that it has been touched."""
+def _is_whole(cached: Location, file: File, checked_today: bool) -> bool:
+    """A large file's last check holds until the file system says that it has been touched."""
     if file.size < _SLOW_TO_CHECK_BYTES or cached.path is None:
         return cached.checksum() == file.sha256
     status, receipt = cached.path.stat(), cache_root() / f"checked/{file.sha256}"
-    state = f"{date.today()} {status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}".encode()
-    if receipt.is_file() and receipt.read() == state:
+    day = f"{date.today()}".encode()
+    state = f" {status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}".encode()
+    if receipt.is_file() and receipt.read().endswith(day + state if checked_today else state):
         return True
     if cached.checksum() != file.sha256:
         return False
     with suppress(SasgradeError):  # A cache may be read-only.
-        receipt.write(state)
+        receipt.write(day + state)
     return True
 
 

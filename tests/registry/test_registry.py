@@ -116,7 +116,7 @@ def test_a_damaged_cache_is_mended_and_a_damaged_registry_refused(registry, publ
         pull(registry, manifest.label)
 
 
-def test_a_large_file_is_read_again_only_once_it_is_touched_or_a_day_has_passed(registry, publish, monkeypatch):
+def test_a_large_file_is_read_again_only_once_it_is_touched_or_used_on_another_day(registry, publish, monkeypatch):
     monkeypatch.setattr(cache, "_SLOW_TO_CHECK_BYTES", 0)
     label = publish(1).label
     cached, read, checksum = pull(registry, label).files["tfidf/idf.npy"], [], Location.checksum
@@ -132,7 +132,9 @@ def test_a_large_file_is_read_again_only_once_it_is_touched_or_a_day_has_passed(
 
     read.clear()
     monkeypatch.setattr(cache, "date", SimpleNamespace(today=lambda: "another day"))
-    pull(registry, label)
+    bundle = pull(registry, label)
+    assert read == []
+    bundle.part("tfidf")
     assert cached in read
 
 
