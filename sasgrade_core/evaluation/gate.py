@@ -19,7 +19,7 @@ MIN_ANSWERS = 10
 CHANGES = {
     "drop": ("The fall in pearson", "max_drop"),
     "rmse_rise": ("The rise in RMSE, as a share of the scale,", "max_rmse_rise"),
-    "level_rise": ("The rise in how far its mean lies from the grades'", "max_error_rise"),
+    "level_rise": ("The rise in the gap between mean score and mean grade", "max_error_rise"),
     "wrong_accepted_rise": ("The rise in the share of answers that are wrongly accepted", "max_error_rise"),
     "right_rejected_rise": ("The rise in the share of answers that are wrongly rejected", "max_error_rise"),
     "flips": ("The share of verdicts that flip", "max_flips"),

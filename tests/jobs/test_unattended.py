@@ -105,7 +105,7 @@ def test_more_grades_pass_both_gates_and_the_version_records_its_run(course):
 
 def test_the_gate_weighs_the_level_where_r_hardly_falls(course):
     ran = course.write([(*row[:3], 7) for row in TRAINING]).promote(NO_DATA_GATE)
-    ran.refused("rise in RMSE", "how far its mean lies", "wrongly rejected", code=4)
+    ran.refused("rise in RMSE", "gap between mean score", "wrongly rejected", code=4)
     assert "fall in pearson" not in ran.err
 
 

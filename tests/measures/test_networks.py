@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from onnx import TensorProto, helper
 
 from sasgrade_core.bundles.part import Part
+from sasgrade_core.errors import InputWarning
 from sasgrade_core.measures.networks import Network, Tokens
 from small_networks import WORDS, write_network, write_tokenizer
 
@@ -41,3 +42,12 @@ def test_no_output_depends_on_the_rest_of_its_batch(network, texts):
 
 def test_the_session_keeps_no_second_copy_of_the_weights(network):
     assert not [name for name, value in vars(network._session).items() if isinstance(value, bytes)]
+
+
+def test_a_gpu_runtime_that_was_overwritten_is_named(network, tmp_path, monkeypatch):
+    (tmp_path / "onnxruntime_gpu-1.0.dist-info").mkdir()
+    (tmp_path / "onnxruntime_gpu-1.0.dist-info/METADATA").write_text("Name: onnxruntime-gpu\nVersion: 1.0\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: ["CPUExecutionProvider"])
+    with pytest.warns(InputWarning, match="pip uninstall onnxruntime"):
+        Network(network._part)

@@ -77,7 +77,10 @@ def follow(
             plan = course_plan(load_profile(course.profile), *places).for_run()
             say(f"Plan: {plan.save()}")
             run_whole(plan, master)
-            rows.append((course.name, "promoted" if plan.profile.promote else "published", plan.version))
+            if plan.profile.promote:
+                rows.append((course.name, "promoted", plan.version))
+            else:
+                rows.append((course.name, "published", f"{plan.version}. Only a course with a [gate] is promoted."))
         except SasgradeError as error:
             rows.append((course.name, "refused" if isinstance(error, GateRefused) else "failed", str(error)))
     if not rows:
