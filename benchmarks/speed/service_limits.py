@@ -56,7 +56,7 @@ def send(client: httpx.Client, name: str, body: Body) -> Outcome:
 def peak_bytes(process_id: int) -> int:
     """Of the service and each of its processes, added up. What they share counts in each."""
     service, total = psutil.Process(process_id), 0
-    for one in (service, *service.children()):
+    for one in (service, *service.children(recursive=True)):
         status = dict(line.split(":", 1) for line in Path(f"/proc/{one.pid}/status").read_text().splitlines())
         total += int(status["VmHWM"].split()[0]) << 10
     return total

@@ -123,7 +123,13 @@ def test_scoring_outlives_its_processes_and_its_files_but_no_process_outlives_th
     with serving("tiny", tiny.registry, tmp_path / "log", more=["--workers", 2], SASGRADE_CACHE=str(cache)) as client:
 
         def scoring_processes():
-            return [one for one in client.service.children() if "--multiprocessing-fork" in one.cmdline()]
+            return [one for fork_server in client.service.children() for one in fork_server.children()]
+
+        def has_ended(one):
+            try:
+                return one.status() == psutil.STATUS_ZOMBIE
+            except psutil.NoSuchProcess:
+                return True
 
         def mapped_files(one):
             return {mapped.path for mapped in one.memory_maps() if mapped.path.startswith(str(cache))}
@@ -135,9 +141,10 @@ def test_scoring_outlives_its_processes_and_its_files_but_no_process_outlives_th
         first.kill()
         assert client.post("/v1/score", json=PAIR).json() == expected
 
-        (second, *_) = scoring_processes()
+        assert scoring_processes()
+        below = client.service.children(recursive=True)
         client.service.kill()
-        wait_for("its end", lambda: not second.is_running() or second.status() == psutil.STATUS_ZOMBIE)
+        wait_for("their end", lambda: all(map(has_ended, below)))
 
 
 def test_the_docs_load_with_no_token_and_no_other_host_and_ask_for_the_token(client):
